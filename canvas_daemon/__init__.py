@@ -1,0 +1,1 @@
+"""Spaced repetition that lives in Obsidian canvases."""

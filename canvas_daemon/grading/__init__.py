@@ -1,0 +1,1 @@
+"""Typed answers to scores. `graders.grade` is the way in."""

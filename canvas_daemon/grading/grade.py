@@ -1,0 +1,51 @@
+"""An attempt, its grade, and the rating that the grade earns."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from canvas_daemon.config.grading import Grading
+from canvas_daemon.config.schema import Bands
+from canvas_daemon.study.ratings import Rating, rating_of_score
+
+PASS_LINE = 40
+
+FaultKind = Literal[
+    "no_answer",
+    "copied_question",
+    "guesses",
+    "negation",
+    "opposite",
+    "number",
+    "unit",
+    "formula",
+    "swapped",
+]
+
+
+class Attempt(Struct, frozen=True):
+    question: str
+    reference: str
+    answer: str
+    other_references: tuple[str, ...] = ()
+
+
+class Fault(Struct, frozen=True):
+    """Why an answer is wrong. `text` quotes the answer, and may be empty for `no_answer`."""
+
+    kind: FaultKind
+    text: str
+
+
+class Grade(Struct, frozen=True):
+    score: int  # 0 to 100
+    sure: bool
+    grader: str  # the one that answered
+    missing: tuple[str, ...] = ()  # phrases of the back that the answer lacks
+    faults: tuple[Fault, ...] = ()
+    fallback: str | None = None  # why the chosen grader did not answer
+
+
+def rating_of(grade: Grade, bands: Bands, settings: Grading) -> Rating:
+    best = Rating[settings.best_rating.upper()] if grade.sure else Rating.HARD
+    return min(rating_of_score(grade.score, bands), best)

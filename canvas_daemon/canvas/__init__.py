@@ -1,0 +1,1 @@
+"""The JSON Canvas format, as Obsidian and its plugins really write it."""

@@ -1,0 +1,68 @@
+"""Nodes, edges and colours."""
+
+from msgspec import Struct
+
+RED, ORANGE, YELLOW, GREEN, CYAN, PURPLE = "123456"
+
+GENERATED_KEY = "canvasDaemon"
+"""Set on every node that we write. Unlike an id, an extra key survives copy and paste."""
+
+
+class Node(Struct, frozen=True):
+    id: str
+    type: str
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+    colour: str = ""
+    text: str = ""
+    file: str = ""
+    subpath: str = ""
+    url: str = ""
+    label: str = ""
+    generated: bool = False
+
+    def contains(self, other: "Node") -> bool:
+        return (
+            self.x <= other.x
+            and self.y <= other.y
+            and other.x + other.width <= self.x + self.width
+            and other.y + other.height <= self.y + self.height
+        )
+
+
+class Edge(Struct, frozen=True):
+    id: str
+    from_node: str
+    to_node: str
+    from_side: str = ""
+    to_side: str = ""
+    from_end: str = "none"
+    to_end: str = "arrow"
+    label: str = ""
+    colour: str = ""
+
+    @property
+    def arrow(self) -> tuple[str, str]:
+        """Tail and head as drawn, which is backwards if only the start has an arrowhead."""
+        if self.from_end == "arrow" and self.to_end == "none":
+            return self.to_node, self.from_node
+        return self.from_node, self.to_node
+
+
+class Canvas(Struct, frozen=True):
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+
+
+def normal_colour(value: object) -> str:
+    """One spelling per colour: 4 and "4" are "4", "#0A5" is "#00aa55", none and "0" are ""."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        return ""
+    colour = str(value).strip().lower()
+    if colour.startswith("#") and len(colour) == 4:
+        return "#" + "".join(digit * 2 for digit in colour[1:])
+    return "" if colour == "0" else colour

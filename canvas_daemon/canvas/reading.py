@@ -1,0 +1,139 @@
+"""Bytes to a canvas. Anything that Obsidian would open is ordinary; the rest says why not."""
+
+import codecs
+import hashlib
+import json
+import re
+from typing import Any
+
+import orjson
+
+from canvas_daemon.canvas.model import GENERATED_KEY, Canvas, Edge, Node, normal_colour
+
+# Far above real use: the largest public canvas that we know of has 560 nodes.
+MAX_BYTES = 32 * 1024 * 1024
+MAX_NODES = 20_000
+MAX_EDGES = 50_000
+MAX_COORDINATE = 1e12
+
+_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.?)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
+
+
+class UnreadableCanvasError(ValueError):
+    """The message finishes the sentence "The canvas ..."."""
+
+
+def parse_canvas(data: bytes) -> Canvas:
+    document = _document(data)
+    nodes: dict[str, Node] = {}
+    for raw in _objects(document, "nodes", MAX_NODES):
+        if (node := _node(raw)).id:
+            nodes.setdefault(node.id, node)
+    edges = (_edge(raw) for raw in _objects(document, "edges", MAX_EDGES))
+    joined = tuple(edge for edge in edges if edge.from_node in nodes and edge.to_node in nodes)
+    return Canvas(tuple(nodes.values()), joined)
+
+
+def meaning(canvas: Canvas) -> str:
+    """A digest that survives Obsidian reordering nodes and keys when it opens a canvas."""
+    parts = sorted(map(repr, (*canvas.nodes, *canvas.edges)))
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+def _document(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_BYTES:
+        raise UnreadableCanvasError(f"is larger than {MAX_BYTES >> 20} MB")
+    try:
+        document = orjson.loads(data)
+    except orjson.JSONDecodeError:
+        document = _forgiving(data)
+    if not isinstance(document, dict):
+        raise UnreadableCanvasError("is JSON, but not a canvas")
+    return document
+
+
+def _forgiving(data: bytes) -> object:
+    """What orjson refuses: a BOM, UTF-16, trailing commas, half of an emoji."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        cut_off = error.end >= len(data) - 3
+        raise UnreadableCanvasError("is cut off" if cut_off else "is not UTF-8 text") from error
+    if not text.strip():
+        raise UnreadableCanvasError("is empty")
+    try:
+        document = json.loads(_STRING_OR_TRAILING_COMMA.sub(r"\1", text), strict=False)
+        whole = json.dumps(document, ensure_ascii=False).encode(errors="replace")
+        return json.loads(whole)
+    except RecursionError as error:
+        raise UnreadableCanvasError("is nested too deeply") from error
+    except ValueError as error:
+        raise UnreadableCanvasError(_diagnosis(text, error)) from error
+
+
+def _diagnosis(text: str, error: ValueError) -> str:
+    if re.search(r"^<{7} ", text, re.MULTILINE):
+        return "holds an unresolved merge conflict"
+    if text.lstrip().startswith("{") and text.count("{") > text.count("}"):
+        return "is cut off"
+    line = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
+    return f"is not valid JSON{line}"
+
+
+def _objects(document: dict[str, Any], key: str, limit: int) -> list[dict[str, Any]]:
+    items = document.get(key)
+    if items is None:
+        return []
+    if not isinstance(items, list):
+        raise UnreadableCanvasError(f'has "{key}" that is not a list')
+    if len(items) > limit:
+        raise UnreadableCanvasError(f"has more than {limit:,} {key}")
+    return [item for item in items if isinstance(item, dict)]
+
+
+def _text(raw: dict[str, Any], key: str, default: str = "") -> str:
+    value = raw.get(key)
+    if isinstance(value, str):
+        return value
+    return str(value) if type(value) in (int, float) else default
+
+
+def _number(raw: dict[str, Any], key: str) -> float:
+    try:
+        value = float(raw.get(key, 0))
+    except (TypeError, ValueError, OverflowError):
+        return 0.0
+    return value if abs(value) < MAX_COORDINATE else 0.0
+
+
+def _node(raw: dict[str, Any]) -> Node:
+    return Node(
+        id=_text(raw, "id"),
+        type=_text(raw, "type", "text"),
+        x=_number(raw, "x"),
+        y=_number(raw, "y"),
+        width=_number(raw, "width"),
+        height=_number(raw, "height"),
+        colour=normal_colour(raw.get("color")),
+        text=_text(raw, "text").replace("\r\n", "\n").replace("\r", "\n"),
+        file=_text(raw, "file"),
+        subpath=_text(raw, "subpath"),
+        url=_text(raw, "url"),
+        label=_text(raw, "label"),
+        generated=GENERATED_KEY in raw,
+    )
+
+
+def _edge(raw: dict[str, Any]) -> Edge:
+    return Edge(
+        id=_text(raw, "id"),
+        from_node=_text(raw, "fromNode"),
+        to_node=_text(raw, "toNode"),
+        from_side=_text(raw, "fromSide"),
+        to_side=_text(raw, "toSide"),
+        from_end=_text(raw, "fromEnd", "none"),
+        to_end=_text(raw, "toEnd", "arrow"),
+        label=_text(raw, "label"),
+        colour=normal_colour(raw.get("color")),
+    )

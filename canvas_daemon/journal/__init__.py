@@ -1,0 +1,1 @@
+"""The journal: append-only facts in SQLite, and the tables derived from them."""

@@ -1,0 +1,103 @@
+"""Cards, their memory states and the links between them."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec.structs import replace
+
+from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.study.cards import Card, Memory
+from canvas_daemon.study.facts import CardMarked, CardSeen, Link
+
+_decode_seen = msgspec.json.Decoder(CardSeen).decode
+_decode_memory = msgspec.json.Decoder(Memory).decode
+
+
+class Cards(Table):
+    def get(self, card: str) -> Card | None:
+        return next(iter(self._where("id = ?", card)), None)
+
+    def many(self, cards: Iterable[str]) -> list[Card]:
+        return self._where(f"id {ANY_OF}", as_list(cards))
+
+    def active(self) -> list[Card]:
+        return self._where("active")
+
+    def all(self) -> list[Card]:
+        """Dormant cards too."""
+        return self._where("true")
+
+    def on_canvas(self, path: str) -> list[Card]:
+        return self._where("canvas = ? AND active", path)
+
+    def named(self, name: str) -> list[Card]:
+        """The card with this id, or else those with this node id, or else those with this prefix."""
+        return (
+            self._where("id = ?", name)
+            or self._where("node_id = ? AND active", name)
+            or self._where("node_id = ?", name)
+            or (self._where("substr(id, 1, ?) = ?", len(name), name) if len(name) > 3 else [])
+        )
+
+    def counts(self) -> tuple[int, int, int]:
+        """Active cards, dormant cards, and canvases that hold active ones."""
+        active, dormant, canvases = self._db.execute(
+            "SELECT total(active), total(NOT active), count(DISTINCT iif(active, canvas, NULL))"
+            " FROM cards"
+        ).fetchone()
+        return int(active), int(dormant), canvases
+
+    def last_seen(self) -> list[CardSeen]:
+        return self._all(CardSeen, "SELECT body FROM cards")
+
+    def links_from(self, cards: Iterable[str]) -> list[Link]:
+        return self._all(Link, f"SELECT body FROM links WHERE card {ANY_OF}", as_list(cards))
+
+    def put(self, seen: CardSeen) -> None:
+        self._run(
+            "INSERT INTO cards (id, node_id, canvas, active, body) VALUES (?1, ?2, ?3, true, ?4)"
+            " ON CONFLICT (id) DO UPDATE SET node_id = ?2, canvas = ?3, active = true, body = ?4",
+            seen.card,
+            seen.node_id,
+            seen.canvas,
+            encode(seen),
+        )
+
+    def mark(self, marked: CardMarked) -> None:
+        if seen := self._one(CardSeen, "SELECT body FROM cards WHERE id = ?", marked.card):
+            seen = replace(seen, at=marked.at, colour=marked.colour, score=marked.score)
+            self._run("UPDATE cards SET body = ? WHERE id = ?", encode(seen), marked.card)
+
+    def retire(self, card: str) -> None:
+        self._run("UPDATE cards SET active = false WHERE id = ?", card)
+
+    def set_memory(self, card: str, memory: Memory | None) -> None:
+        self._run("UPDATE cards SET memory = ? WHERE id = ?", memory and encode(memory), card)
+
+    def link(self, link: Link) -> None:
+        self._run("INSERT OR IGNORE INTO links VALUES (?, ?)", link.card, encode(link))
+
+    def unlink(self, link: Link) -> None:
+        self._run("DELETE FROM links WHERE card = ? AND body = ?", link.card, encode(link))
+
+    def _where(self, condition: str, *values: object) -> list[Card]:
+        query = f"SELECT body, active, memory FROM cards WHERE {condition} ORDER BY rowid"
+        return [_card(*row) for row in self._db.execute(query, values)]
+
+
+def _card(body: bytes, active: int, memory: bytes | None) -> Card:
+    seen = _decode_seen(body)
+    return Card(
+        id=seen.card,
+        canvas=seen.canvas,
+        node_id=seen.node_id,
+        part=seen.part,
+        face=seen.face,
+        content=seen.content,
+        first_learned=seen.first_learned,
+        adopted=seen.adopted,
+        colour=seen.colour,
+        score=seen.score,
+        active=bool(active),
+        memory=_decode_memory(memory) if memory else None,
+    )

@@ -1,0 +1,71 @@
+"""Firings, the review canvases that they published, and files still to be written."""
+
+from collections.abc import Iterable
+
+from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.study.days import Day, Instant
+from canvas_daemon.study.facts import Fired, Published
+
+
+class Offers(Table):
+    def find(self, keys: Iterable[str]) -> dict[str, tuple[str, Instant]]:
+        """The card and the time of each offer that is ours."""
+        query = f"SELECT key, card, at FROM offers WHERE key {ANY_OF}"
+        return {key: (card, at) for key, card, at in self._db.execute(query, (as_list(keys),))}
+
+    def was_offered(self, card: str) -> bool:
+        return bool(self._column("SELECT 1 FROM offers WHERE card = ? LIMIT 1", card))
+
+    def answered(self, published: Published) -> set[str]:
+        """The keys of its offers that have a review."""
+        return set(
+            self._column(
+                f"SELECT key FROM offers WHERE key {ANY_OF} AND EXISTS (SELECT 1 FROM reviews"
+                " WHERE reviews.card = offers.card AND reviews.offer = offers.key)",
+                as_list(offer.key for offer in published.offers),
+            )
+        )
+
+    def published(self, name: str) -> Published | None:
+        return self._one(Published, "SELECT body FROM published WHERE name = ?", name)
+
+    def published_for(self, day: Day) -> list[Published]:
+        return self._all(Published, "SELECT body FROM published WHERE day = ? ORDER BY rowid", day)
+
+    def firings_since(self, day: Day) -> list[Fired]:
+        query = "SELECT at, day, clock FROM firings WHERE day >= ?"
+        return [Fired(*row) for row in self._db.execute(query, (day,))]
+
+    def put_firing(self, fired: Fired) -> None:
+        self._run("INSERT INTO firings VALUES (?, ?, ?)", fired.at, fired.day, fired.clock)
+
+    def put(self, published: Published) -> None:
+        query = "INSERT OR REPLACE INTO published (name, day, body) VALUES (?, ?, ?)"
+        self._run(query, published.name, published.day, encode(published))
+        self._db.executemany(
+            "INSERT OR REPLACE INTO offers VALUES (?, ?, ?, ?)",
+            [(offer.key, offer.card, published.name, published.at) for offer in published.offers],
+        )
+
+    def feedback_changed(self, key: str | None) -> None:
+        if key is not None:
+            self._run(
+                "UPDATE published SET feedback_stale = true WHERE NOT feedback_stale"
+                " AND name = (SELECT name FROM offers WHERE key = ?)",
+                key,
+            )
+
+    def with_stale_feedback(self) -> list[Published]:
+        return self._all(Published, "SELECT body FROM published WHERE feedback_stale")
+
+    def feedback_written(self, name: str) -> None:
+        self._run("UPDATE published SET feedback_stale = false WHERE name = ?", name)
+
+    def intend(self, path: str, data: bytes) -> None:
+        self._run("INSERT INTO outbox VALUES (?, ?)", path, data)
+
+    def intended(self) -> list[tuple[str, bytes]]:
+        return self._db.execute("SELECT path, data FROM outbox ORDER BY rowid").fetchall()
+
+    def written(self, path: str) -> None:
+        self._run("DELETE FROM outbox WHERE path = ?", path)

@@ -1,0 +1,60 @@
+"""The reviews that stand, after corrections and take-backs. Lists are oldest first."""
+
+from canvas_daemon.journal.table import Table, encode
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.facts import Review
+from canvas_daemon.study.ratings import Rating
+
+
+class Reviews(Table):
+    def get(self, review_id: str) -> Review | None:
+        return self._one(Review, "SELECT body FROM reviews WHERE id = ?", review_id)
+
+    def of(self, card: str) -> list[Review]:
+        return self._all(Review, "SELECT body FROM reviews WHERE card = ? ORDER BY at, seq", card)
+
+    def since(self, start: Instant | None = None) -> list[Review]:
+        query = "SELECT body FROM reviews WHERE at >= ? ORDER BY at, seq"
+        return self._all(Review, query, -(2**63) if start is None else start)
+
+    def ratings_of(self, card: str) -> list[tuple[Instant, Rating]]:
+        query = "SELECT at, rating FROM reviews WHERE card = ? ORDER BY at, seq"
+        return [(at, Rating(rating)) for at, rating in self._db.execute(query, (card,))]
+
+    def last_recorded(self, card: str | None = None) -> Review | None:
+        query = "SELECT body FROM reviews WHERE ?1 IS NULL OR card = ?1 ORDER BY seq DESC LIMIT 1"
+        return self._one(Review, query, card)
+
+    def count(self, since: Instant | None = None) -> int:
+        if since is None:
+            return int(self._column("SELECT count(*) FROM reviews")[0])
+        return int(self._column("SELECT count(*) FROM reviews WHERE at >= ?", since)[0])
+
+    def graded_and_overruled(self) -> tuple[int, int]:
+        graded, overruled = self._db.execute(
+            "SELECT count(*), total(grader_rating != rating) FROM reviews"
+            " WHERE grader_rating IS NOT NULL"
+        ).fetchone()
+        return graded, int(overruled)
+
+    def put(self, review: Review) -> None:
+        verdicts = (review.verdict, review.overruled)
+        graded = next((each.rating for each in verdicts if each and each.source == "grader"), None)
+        self._run(
+            "INSERT INTO reviews (id, card, at, rating, offer, grader_rating, body)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (id)"
+            " DO UPDATE SET rating = ?4, offer = ?5, grader_rating = ?6, body = ?7",
+            review.id,
+            review.card,
+            review.at,
+            review.rating,
+            review.offer,
+            graded,
+            encode(review),
+        )
+
+    def remove(self, review_id: str) -> str | None:
+        """Returns the offer that the review had answered."""
+        review = self.get(review_id)
+        self._run("DELETE FROM reviews WHERE id = ?", review_id)
+        return review.offer if review else None

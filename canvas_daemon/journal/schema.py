@@ -1,0 +1,85 @@
+"""The journal's tables. Values are JSON; a column exists only to be searched or sorted."""
+
+FORMAT_VERSION = 1
+
+TABLES = """
+-- The truth. Rows are never changed or deleted.
+CREATE TABLE facts (seq INTEGER PRIMARY KEY, id TEXT NOT NULL, card TEXT, body BLOB NOT NULL);
+
+-- Derived from the facts.
+CREATE TABLE cards (
+    id TEXT PRIMARY KEY,
+    node_id TEXT NOT NULL,
+    canvas TEXT NOT NULL,
+    active INTEGER NOT NULL,
+    body BLOB NOT NULL,
+    memory BLOB
+);
+CREATE INDEX cards_by_node ON cards (node_id);
+CREATE INDEX cards_by_canvas ON cards (canvas, active);
+
+CREATE TABLE reviews (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    card TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    rating INTEGER NOT NULL,
+    offer TEXT,
+    grader_rating INTEGER,
+    body BLOB NOT NULL
+);
+CREATE INDEX reviews_by_card ON reviews (card, at);
+CREATE INDEX reviews_by_time ON reviews (at);
+CREATE INDEX reviews_graded ON reviews (grader_rating, rating) WHERE grader_rating IS NOT NULL;
+
+CREATE TABLE answers (slot TEXT PRIMARY KEY, pending INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX answers_pending ON answers (slot) WHERE pending;
+
+CREATE TABLE firings (at INTEGER NOT NULL, day INTEGER NOT NULL, clock TEXT NOT NULL);
+
+CREATE TABLE published (
+    name TEXT PRIMARY KEY,
+    day INTEGER NOT NULL,
+    body BLOB NOT NULL,
+    feedback_stale INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX published_by_day ON published (day);
+CREATE INDEX published_stale ON published (name) WHERE feedback_stale;
+
+CREATE TABLE offers (
+    key TEXT PRIMARY KEY, card TEXT NOT NULL, name TEXT NOT NULL, at INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX offers_by_card ON offers (card);
+
+CREATE TABLE links (card TEXT NOT NULL, body BLOB NOT NULL, PRIMARY KEY (card, body)) WITHOUT ROWID;
+
+-- What was last seen in the vault. A scan can rebuild these.
+CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT, body BLOB NOT NULL);
+
+CREATE TABLE notes (
+    canvas TEXT NOT NULL, path TEXT NOT NULL, stamp TEXT, PRIMARY KEY (canvas, path)
+) WITHOUT ROWID;
+CREATE INDEX notes_by_path ON notes (path);
+
+CREATE TABLE places (
+    path TEXT NOT NULL,
+    node_id TEXT NOT NULL,
+    part TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    content TEXT,
+    body BLOB NOT NULL,
+    PRIMARY KEY (path, node_id, part)
+);
+CREATE INDEX places_by_subject ON places (subject);
+CREATE INDEX places_by_node ON places (node_id) WHERE content IS NOT NULL;
+CREATE INDEX places_by_content ON places (content) WHERE content IS NOT NULL;
+
+CREATE TABLE states (digest TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- Work in hand.
+CREATE TABLE outbox (path TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE problems (
+    subject TEXT PRIMARY KEY, what TEXT NOT NULL, remedy TEXT NOT NULL, since INTEGER NOT NULL
+);
+CREATE TABLE meta (key TEXT PRIMARY KEY, body BLOB NOT NULL);
+"""

@@ -1,0 +1,58 @@
+"""A card as the facts leave it."""
+
+from pathlib import PurePosixPath
+
+from canvas_daemon.study.days import Calendar, Day, Instant
+from canvas_daemon.study.facts import Face, Value
+from canvas_daemon.study.ratings import Rating
+
+
+class Memory(Value, frozen=True):
+    stability: float
+    difficulty: float
+    last_reviewed: Instant
+    last_day: Day
+    last_rating: Rating
+    due: Day
+    reps: int
+    lapses: int
+    rating_total: int
+
+    @property
+    def average_rating(self) -> float:
+        return self.rating_total / self.reps
+
+
+class Card(Value, frozen=True):
+    id: str
+    canvas: str
+    node_id: str
+    part: str
+    face: Face
+    content: str
+    first_learned: Instant
+    adopted: bool
+    colour: str
+    score: int | None
+    active: bool
+    memory: Memory | None
+    """None until the card has been rated."""
+
+    def due(self, calendar: Calendar) -> Day:
+        return self.memory.due if self.memory else calendar.day(self.first_learned) + 1
+
+    @property
+    def revisited(self) -> Day | None:
+        """The day of the latest review, not counting the first learning."""
+        if self.memory and self.memory.last_reviewed > self.first_learned:
+            return self.memory.last_day
+        return None
+
+    @property
+    def is_new(self) -> bool:
+        """Found when its canvas was adopted, and not studied since."""
+        return self.adopted and self.revisited is None
+
+    @property
+    def canvas_name(self) -> str:
+        return PurePosixPath(self.canvas).stem

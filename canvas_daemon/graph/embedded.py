@@ -1,0 +1,222 @@
+"""The embedded engine: one Ladybug file for each vault."""
+
+import csv
+import faulthandler
+import shutil
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from graphiti_core.driver.driver import GraphProvider
+from graphiti_core.models.edges import edge_db_queries
+from graphiti_core.models.nodes import node_db_queries
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph.engine import Engine, damaged
+from canvas_daemon.graph.ladybug_driver import LadybugDriver, LadybugError
+from canvas_daemon.graph.rows import Batch, Cursor, Row
+from canvas_daemon.graph.target import GraphTarget
+
+# Graphiti's tables for Kuzu, as far as we fill them, and our cursor.
+_TABLES = (
+    "NODE TABLE Episodic (uuid STRING PRIMARY KEY, name STRING, group_id STRING,"
+    " created_at TIMESTAMP, source STRING, source_description STRING, content STRING,"
+    " valid_at TIMESTAMP, entity_edges STRING[])",
+    "NODE TABLE Entity (uuid STRING PRIMARY KEY, name STRING, group_id STRING, labels STRING[],"
+    " created_at TIMESTAMP, name_embedding FLOAT[], summary STRING, attributes STRING)",
+    "NODE TABLE RelatesToNode_ (uuid STRING PRIMARY KEY, group_id STRING, created_at TIMESTAMP,"
+    " name STRING, fact STRING, fact_embedding FLOAT[], episodes STRING[], expired_at TIMESTAMP,"
+    " valid_at TIMESTAMP, invalid_at TIMESTAMP, reference_time TIMESTAMP, attributes STRING)",
+    "REL TABLE RELATES_TO (FROM Entity TO RelatesToNode_, FROM RelatesToNode_ TO Entity)",
+    "REL TABLE MENTIONS (FROM Episodic TO Entity, uuid STRING, group_id STRING,"
+    " created_at TIMESTAMP)",
+    "NODE TABLE JournalCursor (group_id STRING PRIMARY KEY, state STRING)",
+)
+_SAVE_ENTITY = node_db_queries.get_entity_node_save_query(GraphProvider.KUZU, "Entity")
+_SAVE_EPISODE = node_db_queries.get_episode_node_save_query(GraphProvider.KUZU)
+_SAVE_MENTION = edge_db_queries.get_episodic_edge_save_bulk_query(GraphProvider.KUZU)
+_SAVE_RELATION = edge_db_queries.get_entity_edge_save_query(GraphProvider.KUZU)
+_SET_STATES = (
+    "UNWIND $rows AS row MATCH (n:Entity {uuid: row.uuid}) SET n.attributes = row.attributes"
+)
+_END_RELATION = """
+    MATCH (:Entity {uuid: $source_uuid})-[:RELATES_TO]->(e:RelatesToNode_)
+        -[:RELATES_TO]->(:Entity {uuid: $target_uuid})
+    WHERE e.name = $name AND e.attributes = $attributes AND e.invalid_at IS NULL
+    SET e.invalid_at = $invalid_at, e.expired_at = $expired_at
+"""
+_SET_CURSOR = "MERGE (c:JournalCursor {group_id: $group_id}) SET c.state = $state"
+
+_FEWEST_TO_COPY = 50  # A saved row takes milliseconds; a COPY takes as long as dozens.
+_NOT_DAMAGE = {
+    "No space left": "Free some space on that disk.",
+    "Disk quota": "Free some space on that disk.",
+    "File too large": "Raise the limit on the size of files.",
+    "Permission denied": "Give your user access to that file and its folder.",
+    "Read-only file system": "Choose a --state-dir that can be written.",
+    "Could not set lock": "Close the other program that has it open.",
+    "Mmap for size": "Raise the limit on virtual memory (ulimit -v) above 10 GB.",
+    "buffer pool is full": "Set graph.backend to neo4j for a collection of this size.",
+}
+
+
+def graph_file(target: GraphTarget) -> Path:
+    return target.folder / f"{target.group_id}.lbug"
+
+
+def is_known_damaged(target: GraphTarget) -> bool:
+    report = _damage_report(target)
+    return report.exists() and report.stat().st_size > 0
+
+
+def set_file_aside(target: GraphTarget) -> Path:
+    aside = target.folder / f"damaged-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+    aside.mkdir()
+    for path in _files(target):
+        path.rename(aside / path.name)
+    return aside
+
+
+@asynccontextmanager
+async def open_embedded(target: GraphTarget) -> AsyncIterator[Engine]:
+    with _noting_damage(target):
+        engine = Embedded(target)
+        try:
+            yield engine
+        finally:
+            await engine.driver.close()
+
+
+@contextmanager
+def _noting_damage(target: GraphTarget) -> Iterator[None]:
+    """Leave word for the next sync, even if a damaged file crashes the native code."""
+    was_enabled = faulthandler.is_enabled()
+    with _damage_report(target).open("a") as report:
+        faulthandler.enable(report)
+        try:
+            yield
+        except LadybugError as error:
+            path = graph_file(target)
+            for cause, remedy in _NOT_DAMAGE.items():
+                if cause in str(error):
+                    raise ProblemError(f"Cannot use the graph {path}: {cause}.", remedy) from None
+            report.write(f"{error}\n")
+            raise damaged(path, "Ladybug cannot use the file") from None
+        finally:
+            faulthandler.enable(2) if was_enabled else faulthandler.disable()
+
+
+def _damage_report(target: GraphTarget) -> Path:
+    return target.folder / f"{target.group_id}.damage"
+
+
+def _files(target: GraphTarget) -> list[Path]:
+    """The database first, then its logs."""
+    return sorted(target.folder.glob(f"{target.group_id}.*"), key=lambda p: p != graph_file(target))
+
+
+class Embedded(Engine):
+    driver: LadybugDriver
+    batch_size = 25_000
+
+    def __init__(self, target: GraphTarget) -> None:
+        self.target = target
+        self.where = str(graph_file(target))
+        self._scratch = target.folder / "loading"
+        self._open()
+
+    def _open(self) -> None:
+        self.driver = LadybugDriver(graph_file(self.target))
+        if not self.driver.run("CALL show_tables() RETURN name"):
+            self.driver.run("BEGIN TRANSACTION")
+            for table in _TABLES:
+                self.driver.run(f"CREATE {table}")
+            self.driver.run("COMMIT")
+
+    def relation(self, name: str) -> str:
+        return f"-[:RELATES_TO]->({name}:RelatesToNode_)-[:RELATES_TO]->"
+
+    def has_label(self, node: str, label: str) -> str:
+        return f"list_contains({node}.labels, '{label}')"
+
+    def cosine_score(self, cosine: float) -> float:
+        return cosine
+
+    async def start_afresh(self) -> None:
+        if self.driver.run("MATCH (n) RETURN 1 LIMIT 1"):
+            await self.driver.close()
+            for path in self.target.folder.glob(f"{graph_file(self.target).name}*"):
+                path.unlink()
+            self._open()
+
+    async def write(self, batch: Batch, before: Cursor, after: Cursor) -> None:
+        # A failure ends in `close`, which rolls back.
+        self.driver.run("BEGIN TRANSACTION")
+        self._write_entities(_with_json(batch.entities))
+        if batch.states:
+            self.driver.run(_SET_STATES, rows=_with_json(batch.states))
+        self._add("Episodic", batch.episodes, _SAVE_EPISODE)
+        self._add("MENTIONS", batch.mentions, _SAVE_MENTION)
+        self._save(_END_RELATION, _with_json(batch.endings))
+        self._add_relations(_with_json(batch.relations))
+        state = msgspec.json.encode(after).decode()
+        self.driver.run(_SET_CURSOR, group_id=self.target.group_id, state=state)
+        self.driver.run("COMMIT")
+
+    def _write_entities(self, rows: list[Row]) -> None:
+        if len(rows) < _FEWEST_TO_COPY:
+            self._save(_SAVE_ENTITY, rows)
+            return
+        known = {row["uuid"] for row in self.driver.run("MATCH (n:Entity) RETURN n.uuid AS uuid")}
+        self._add("Entity", [row for row in rows if row["uuid"] not in known], _SAVE_ENTITY)
+        self._save(_SAVE_ENTITY, [row for row in rows if row["uuid"] in known])
+
+    def _add_relations(self, rows: list[Row]) -> None:
+        if len(rows) < _FEWEST_TO_COPY:
+            self._save(_SAVE_RELATION, rows)
+            return
+        self._copy("RelatesToNode_", rows, self._columns("RelatesToNode_"))
+        self._copy("RELATES_TO", rows, ["source_uuid", "uuid"], "Entity", "RelatesToNode_")
+        self._copy("RELATES_TO", rows, ["uuid", "target_uuid"], "RelatesToNode_", "Entity")
+
+    def _add(self, table: str, rows: list[Row], save: str) -> None:
+        if len(rows) < _FEWEST_TO_COPY:
+            self._save(save, rows)
+        else:
+            ends = ["source_node_uuid", "target_node_uuid"] if table == "MENTIONS" else []
+            self._copy(table, rows, ends + self._columns(table))
+
+    def _save(self, query: str, rows: list[Row]) -> None:
+        for row in rows:
+            self.driver.run(query, **row)
+
+    def _columns(self, table: str) -> list[str]:
+        return [row["name"] for row in self.driver.run(f"CALL table_info('{table}') RETURN name")]
+
+    def _copy(self, table: str, rows: list[Row], columns: list[str], *ends: str) -> None:
+        """Through a file, because COPY from a subquery with parameters crashes Ladybug."""
+        self._scratch.mkdir(exist_ok=True)
+        path = self._scratch / "rows.csv"
+        try:
+            with path.open("w", encoding="utf-8", newline="") as file:
+                cells = ([_cell(row[column]) for column in columns] for row in rows)
+                csv.writer(file, lineterminator="\n").writerows(cells)
+            quoted = path.as_posix().replace("\\", "\\\\").replace("'", "\\'")
+            options = "header=false, auto_detect=false, escape='\"'"
+            if ends:
+                options += ", from='{}', to='{}'".format(*ends)
+            self.driver.run(f"COPY {table} FROM '{quoted}' ({options})")
+        finally:
+            shutil.rmtree(self._scratch)
+
+
+def _with_json(rows: list[Row]) -> list[Row]:
+    return [row | {"attributes": msgspec.json.encode(row["attributes"]).decode()} for row in rows]
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):  # Of numbers, UUIDs or labels: nothing that needs quotes.
+        return msgspec.json.encode(value).decode().replace('"', "")
+    return value

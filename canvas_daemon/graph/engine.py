@@ -1,0 +1,57 @@
+"""What the store needs from a database, beyond Graphiti's driver."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from graphiti_core.driver.driver import GraphDriver
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph.rows import Batch, Cursor, Row
+from canvas_daemon.graph.target import GraphTarget
+
+
+class DamagedGraphError(ProblemError):
+    """The graph cannot be trusted, and the next sync replaces it."""
+
+
+def damaged(where: object, how: str) -> DamagedGraphError:
+    return DamagedGraphError(
+        f"The graph at {where} is damaged: {how}.",
+        "The next pass rebuilds it from the journal. If the journal is lost too, run"
+        " `canvas-daemon restore --from backup`.",
+    )
+
+
+class Engine(ABC):
+    target: GraphTarget
+    driver: GraphDriver
+    where: str
+    """The file or the address, for messages."""
+    batch_size: int
+    """Facts in one transaction."""
+
+    async def rows(self, query: str, **parameters: Any) -> list[Row]:
+        """Run a query, in which `$group_id` is this vault's."""
+        group_id = self.target.group_id
+        records, _, _ = await self.driver.execute_query(query, group_id=group_id, **parameters)
+        return [dict(record) for record in records]
+
+    @abstractmethod
+    def relation(self, name: str) -> str:
+        """The pattern for a relation from the node on its left to the node on its right."""
+
+    @abstractmethod
+    def has_label(self, node: str, label: str) -> str:
+        """The condition that an entity has this label."""
+
+    @abstractmethod
+    def cosine_score(self, cosine: float) -> float:
+        """The score that Graphiti's similarity search gives this cosine."""
+
+    @abstractmethod
+    async def write(self, batch: Batch, before: Cursor, after: Cursor) -> None:
+        """Write the batch and move the cursor, or do neither."""
+
+    @abstractmethod
+    async def start_afresh(self) -> None:
+        """Remove what we have stored for this vault, and get ready for the first batch."""

@@ -1,0 +1,42 @@
+"""Opening a vault's graph for one task."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+from filelock import FileLock, Timeout
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph.embedded import graph_file, open_embedded
+from canvas_daemon.graph.engine import Engine
+from canvas_daemon.graph.target import GraphTarget
+
+_LOCK_SECONDS = 300  # Longer than a rebuild.
+
+
+def may_exist(target: GraphTarget) -> bool:
+    return target.settings.backend == "neo4j" or graph_file(target).exists()
+
+
+@contextmanager
+def locked(target: GraphTarget) -> Iterator[None]:
+    """Ladybug takes one process at a time, and so does a sync on either engine."""
+    try:
+        target.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(target.folder / "lock", _LOCK_SECONDS):
+            yield
+    except Timeout:
+        raise ProblemError(
+            f"Another canvas-daemon has been using the graph in {target.folder} for minutes.",
+            "Try again when it has finished.",
+        ) from None
+    except OSError as error:
+        raise ProblemError(
+            f"Cannot use the graph's folder {target.folder}: {error.strerror}.",
+            "Check that it is a folder that you may write to, on a disk with free space.",
+        ) from None
+
+
+@asynccontextmanager
+async def opened(target: GraphTarget) -> AsyncIterator[Engine]:
+    async with open_embedded(target) as engine:
+        yield engine

@@ -1,0 +1,117 @@
+"""Writing cards and facts to the graph, and reading the facts back, on either engine."""
+
+import os
+from collections.abc import Container, Sequence
+from pathlib import Path
+from typing import Self
+
+import msgspec
+from msgspec.structs import replace
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph import rows
+from canvas_daemon.graph.embedding import Embedder
+from canvas_daemon.graph.engine import Engine, damaged
+from canvas_daemon.graph.rows import Batch, Cursor
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Calendar
+from canvas_daemon.study.facts import Entry
+
+_OUR_EPISODES = (
+    f"MATCH (e:Episodic) WHERE e.group_id = $group_id AND e.source_description = '{rows.SOURCE}'"
+)
+
+
+class _Numbered(msgspec.Struct):
+    seq: int
+
+
+class Store:
+    def __init__(self, engine: Engine, cursor: Cursor) -> None:
+        self.engine = engine
+        self.cursor = cursor
+
+    @classmethod
+    async def on(cls, engine: Engine) -> Self:
+        query = "MATCH (c:JournalCursor {group_id: $group_id}) RETURN c.state AS state"
+        found = await engine.rows(query)
+        try:
+            return cls(engine, msgspec.json.decode(found[0]["state"], type=Cursor))
+        except (IndexError, TypeError, msgspec.DecodeError):
+            return cls(engine, Cursor())
+
+    async def is_whole(self) -> bool:
+        """Whether it has as many facts and cards as its cursor says."""
+        engine = self.engine
+        (facts,) = await engine.rows(f"{_OUR_EPISODES} RETURN count(e) AS n")
+        (cards,) = await engine.rows(
+            f"MATCH (n:Entity) WHERE n.group_id = $group_id AND ({engine.has_label('n', 'Card')}"
+            f" OR {engine.has_label('n', 'DormantCard')}) RETURN count(n) AS n"
+        )
+        return bool(facts["n"] == self.cursor.seq and cards["n"] >= self.cursor.cards)
+
+    async def start_afresh(self) -> None:
+        await self.engine.start_afresh()
+        self.cursor = Cursor()
+
+    async def put_cards(self, cards: Sequence[Card], calendar: Calendar, by: Embedder) -> None:
+        vectors = by.embed([rows.card_text(card) for card in cards])
+        entities = [
+            rows.card_entity(self.engine.target, card, calendar, vector)
+            for card, vector in zip(cards, vectors, strict=True)
+        ]
+        await self._write(Batch(entities=entities), self.cursor)
+
+    async def put_states(self, cards: Sequence[Card], calendar: Calendar) -> None:
+        states = [rows.card_state(self.engine.target, card, calendar) for card in cards]
+        await self._write(Batch(states=states), self.cursor)
+
+    async def put_facts(self, entries: Sequence[Entry], cards: Container[str]) -> None:
+        batch = rows.facts_batch(self.engine.target, entries, cards)
+        total = rows.checksum((row["content"] for row in batch.episodes), self.cursor.checksum)
+        last = entries[-1]
+        await self._write(batch, replace(self.cursor, seq=last.seq, id=last.id, checksum=total))
+
+    async def note_cards(self, count: int, embedding: str) -> None:
+        if (cursor := replace(self.cursor, cards=count, embedding=embedding)) != self.cursor:
+            await self._write(Batch(), cursor)
+
+    async def entries(self) -> list[Entry]:
+        """Every fact, or an error: a journal restored from only some would hide the loss."""
+        contents = await self._contents()
+        if len(contents) != self.cursor.seq or rows.checksum(contents) != self.cursor.checksum:
+            raise damaged(self.engine.where, "some of its facts are missing or altered")
+        try:
+            return list(map(msgspec.json.Decoder(Entry).decode, contents))
+        except msgspec.DecodeError:
+            raise ProblemError(
+                f"The graph at {self.engine.where} was written by a newer canvas-daemon.",
+                "Upgrade canvas-daemon; the graph has not been touched.",
+            ) from None
+
+    async def set_facts_aside(self) -> Path | None:
+        """Save the facts, if there are any, as JSON Lines in the graph's folder."""
+        if not (contents := await self._contents()):
+            return None
+        name = f"set-aside-{len(contents)}-{rows.checksum(contents):08x}.jsonl"
+        path = self.engine.target.folder / name
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(f"{content}\n" for content in contents)
+            file.flush()
+            os.fsync(file.fileno())
+        return path
+
+    async def _contents(self) -> list[str]:
+        found = await self.engine.rows(f"{_OUR_EPISODES} RETURN e.content AS content")
+        return sorted((str(row["content"]) for row in found), key=_seq)
+
+    async def _write(self, batch: Batch, cursor: Cursor) -> None:
+        await self.engine.write(batch, self.cursor, cursor)
+        self.cursor = cursor
+
+
+def _seq(content: str) -> int:
+    try:
+        return msgspec.json.decode(content, type=_Numbered).seq
+    except msgspec.DecodeError:
+        return 0

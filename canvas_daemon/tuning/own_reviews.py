@@ -1,0 +1,65 @@
+"""The vault's own reviews as a review log, and any review log as a `revlog.csv`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from canvas_daemon.study.days import Calendar, Instant
+from canvas_daemon.tuning.memory_model import AGAIN
+from canvas_daemon.tuning.review_log import (
+    LEARNING,
+    LONGEST_DURATION,
+    RELEARNING,
+    REVIEW,
+    UNKNOWN,
+    ReviewLog,
+    card_number,
+    run_heads,
+    run_starts,
+)
+
+
+class OwnReview(NamedTuple):
+    card: str
+    at: Instant
+    rating: int
+    duration: int | None = None
+    """Milliseconds."""
+    trains: bool = True
+    """False for a colour that was already there when its canvas was adopted."""
+
+
+def log_of_own_reviews(reviews: Iterable[OwnReview], calendar: Calendar) -> ReviewLog:
+    """The vault has no learning steps, so states follow from study days, not from a replay.
+
+    A card is learning on its first day, and relearning for the rest of a day that opens with Again.
+    """
+    rows = [
+        (card_number(card), at, rating, UNKNOWN if duration is None else duration, trains)
+        for card, at, rating, duration, trains in reviews
+    ]
+    table = np.array(rows, np.int64).reshape(-1, 5).T
+    columns = dict(zip(("card", "at", "rating", "duration", "trains"), table, strict=True))
+    columns["duration"] = columns["duration"].clip(UNKNOWN, LONGEST_DURATION)
+    log = ReviewLog.from_columns(columns | {"state": np.full(len(rows), UNKNOWN)}, None)
+
+    days = log.days(calendar)
+    opens_day = run_starts(log.card, days)
+    on_first_day = days == days[run_heads(run_starts(log.card))]
+    after_a_miss = ~opens_day & (log.rating[run_heads(opens_day)] == AGAIN)
+    state = np.select([on_first_day, after_a_miss], [LEARNING, RELEARNING], REVIEW)
+    return replace(log, state=state.astype(np.int8))
+
+
+def revlog_csv(log: ReviewLog) -> str:
+    """The log as the FSRS tools read it, oldest first. An unknown duration is left empty."""
+    states = log.states()
+    states = np.where(run_starts(log.card) & (states == LEARNING), 0, states + 1)
+    table = np.column_stack((log.card, log.at, log.rating, states, log.duration))
+    lines = [
+        f"{card},{at},{rating},{state},{'' if duration == UNKNOWN else duration}\n"
+        for card, at, rating, state, duration in table[log.at.argsort(kind="stable")].tolist()
+    ]
+    return "card_id,review_time,review_rating,review_state,review_duration\n" + "".join(lines)

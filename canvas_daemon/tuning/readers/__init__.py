@@ -1,0 +1,1 @@
+"""One reader per format of review log. `detection.read_log` picks among them."""

@@ -1,20 +1,17 @@
 """Opening a vault's graph for one task."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
 
 from filelock import FileLock, Timeout
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.graph.embedded import graph_file, open_embedded
+from canvas_daemon.graph.embedded import open_embedded
 from canvas_daemon.graph.engine import Engine
+from canvas_daemon.graph.neo4j_engine import open_neo4j
 from canvas_daemon.graph.target import GraphTarget
 
 _LOCK_SECONDS = 300  # Longer than a rebuild.
-
-
-def may_exist(target: GraphTarget) -> bool:
-    return target.settings.backend == "neo4j" or graph_file(target).exists()
 
 
 @contextmanager
@@ -36,7 +33,5 @@ def locked(target: GraphTarget) -> Iterator[None]:
         ) from None
 
 
-@asynccontextmanager
-async def opened(target: GraphTarget) -> AsyncIterator[Engine]:
-    async with open_embedded(target) as engine:
-        yield engine
+def opened(target: GraphTarget) -> AbstractAsyncContextManager[Engine]:
+    return open_neo4j(target) if target.settings.backend == "neo4j" else open_embedded(target)

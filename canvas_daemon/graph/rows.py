@@ -36,6 +36,7 @@ class Cursor(msgspec.Struct, frozen=True):
     cards: int = 0
     embedding: str = ""
     """What embedded the cards; empty while they are of more than one kind."""
+    damaged: bool = False
 
 
 @dataclass

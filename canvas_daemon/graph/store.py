@@ -42,6 +42,8 @@ class Store:
 
     async def is_whole(self) -> bool:
         """Whether it has as many facts and cards as its cursor says."""
+        if self.cursor.damaged:
+            return False
         engine = self.engine
         (facts,) = await engine.rows(f"{_OUR_EPISODES} RETURN count(e) AS n")
         (cards,) = await engine.rows(
@@ -80,6 +82,8 @@ class Store:
         """Every fact, or an error: a journal restored from only some would hide the loss."""
         contents = await self._contents()
         if len(contents) != self.cursor.seq or rows.checksum(contents) != self.cursor.checksum:
+            if self.cursor.seq:
+                await self._write(Batch(), replace(self.cursor, damaged=True))
             raise damaged(self.engine.where, "some of its facts are missing or altered")
         try:
             return list(map(msgspec.json.Decoder(Entry).decode, contents))

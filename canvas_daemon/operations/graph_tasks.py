@@ -10,9 +10,10 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph import embedded
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.engine import DamagedGraphError
-from canvas_daemon.graph.opening import locked, may_exist, opened
+from canvas_daemon.graph.opening import locked, opened
+from canvas_daemon.graph.retrieval import Retrieval
 from canvas_daemon.graph.store import Store
-from canvas_daemon.graph.target import Applied, GraphTarget
+from canvas_daemon.graph.target import Applied, GraphTarget, Neighbour
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar
@@ -69,10 +70,28 @@ def read_entries(target: GraphTarget) -> list[Entry]:
     return _read(target, Store.entries, [])
 
 
+def neighbours(target: GraphTarget, cards: list[str]) -> list[Neighbour]:
+    """The active cards around these: prerequisites first, then neighbours, then similar ones."""
+
+    async def find(store: Store) -> list[Neighbour]:
+        return await Retrieval(store).neighbours(cards) if cards and store.cursor.seq else []
+
+    return _read(target, find, [])
+
+
+def search(target: GraphTarget, query: str, limit: int) -> list[str]:
+    """The ids of the active cards that match, best first."""
+
+    async def find(store: Store) -> list[str]:
+        return await Retrieval(store).search(query, limit) if store.cursor.seq else []
+
+    return _read(target, find, [])
+
+
 def _read(target: GraphTarget, task: Callable[[Store], Awaitable[T]], without_graph: T) -> T:
     if target.settings.backend == "neo4j":
         return _run(target, task)
-    if not may_exist(target):
+    if not embedded.graph_file(target).exists():
         return without_graph
     with locked(target):
         return _run(target, task)

@@ -1,0 +1,188 @@
+"""A Neo4j server, through Graphiti's own driver."""
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import msgspec
+from graphiti_core.driver.neo4j_driver import Neo4jDriver
+from neo4j import AsyncGraphDatabase, exceptions
+
+from canvas_daemon.config.graph import Graph
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph.engine import Engine
+from canvas_daemon.graph.rows import SOURCE, Batch, Cursor, Row
+from canvas_daemon.graph.target import GraphTarget
+
+# Both quote queries and values when one fails. Ours is the one message that a person needs.
+logging.getLogger("graphiti_core.driver.neo4j_driver").disabled = True
+logging.getLogger("neo4j").setLevel(logging.CRITICAL)
+
+_ONE_CURSOR = """
+    CREATE CONSTRAINT journal_cursor IF NOT EXISTS
+    FOR (c:JournalCursor) REQUIRE c.group_id IS UNIQUE
+"""
+# The first SET takes the lock, so a write that was given up on cannot land twice.
+_MOVE_CURSOR = """
+    MERGE (c:JournalCursor {group_id: $group_id}) ON CREATE SET c.state = $empty
+    SET c.group_id = $group_id
+    WITH c WHERE c.state = $before SET c.state = $after RETURN c.state
+"""
+_WRITES = {
+    "entities": """
+        MERGE (n:Entity {uuid: row.uuid})
+        REMOVE n:Card:DormantCard SET n:$(row.labels), n = row.properties
+        WITH n, row WHERE row.vector IS NOT NULL
+        CALL db.create.setNodeVectorProperty(
+            n, 'name_embedding', toFloatList(split(row.vector, ',')))
+    """,
+    "states": "MATCH (n:Entity {uuid: row.uuid}) SET n += row.attributes",
+    "episodes": "CREATE (e:Episodic) SET e = row",
+    "mentions": """
+        MATCH (e:Episodic {uuid: row.source_node_uuid})
+        MATCH (n:Entity {uuid: row.target_node_uuid})
+        CREATE (e)-[m:MENTIONS]->(n) SET m = row {.uuid, .group_id, .created_at}
+    """,
+    "endings": """
+        MATCH (:Entity {uuid: row.source_uuid})-[e:RELATES_TO]->(:Entity {uuid: row.target_uuid})
+        WHERE e.name = row.name AND e.label = row.attributes.label AND e.invalid_at IS NULL
+        SET e += row {.invalid_at, .expired_at}
+    """,
+    "relations": """
+        MATCH (source:Entity {uuid: row.source_uuid})
+        MATCH (target:Entity {uuid: row.target_uuid})
+        CREATE (source)-[e:RELATES_TO]->(target)
+        SET e = row {.uuid, .group_id, .name, .fact, .episodes, .created_at, .expired_at,
+            .valid_at, .invalid_at, .reference_time, label: row.attributes.label}
+    """,
+}
+_OURS = (
+    "MATCH (n:JournalCursor {group_id: $group_id})",
+    f"MATCH (n:Episodic {{group_id: $group_id, source_description: '{SOURCE}'}})",
+    "MATCH (n:Entity {group_id: $group_id}) WHERE n:Card|DormantCard|Group|Note",
+)
+
+
+@asynccontextmanager
+async def open_neo4j(target: GraphTarget) -> AsyncIterator[Engine]:
+    settings = target.settings
+    if not (password := os.environ.get(settings.password_env)):
+        raise ProblemError(
+            f"The password for Neo4j is missing: {settings.password_env} is not set.",
+            "Set it in the environment that canvas-daemon runs in.",
+        )
+    try:
+        # Made inside an event loop, Graphiti's driver sends 31 index commands on every connection.
+        driver = await asyncio.to_thread(_Driver, settings, password)
+        try:
+            yield Neo4j(target, driver)
+        finally:
+            await driver.close()
+    except (exceptions.GqlError, exceptions.DriverError, OSError) as error:
+        raise _problem(settings, error) from None
+
+
+class _Driver(Neo4jDriver):
+    """Graphiti's driver, made to fail promptly: the next pass is our retry."""
+
+    def __init__(self, settings: Graph, password: str) -> None:
+        try:
+            super().__init__(settings.uri, settings.user, password, settings.database)
+        except ValueError as error:
+            raise exceptions.ConfigurationError from error
+        asyncio.run(self.client.close())
+        self.client = AsyncGraphDatabase.driver(
+            settings.uri,
+            auth=(settings.user, password),
+            max_transaction_retry_time=0,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+        self._seconds = settings.timeout_seconds
+        # Graphiti builds its indexes all at once, which can deadlock the server's schema locks.
+        self._one_at_a_time = asyncio.Lock()
+
+    async def execute_query(self, cypher_query_: Any, **kwargs: Any) -> Any:
+        async with self._one_at_a_time, asyncio.timeout(self._seconds):
+            return await super().execute_query(cypher_query_, **kwargs)
+
+
+class Neo4j(Engine):
+    driver: Neo4jDriver
+    batch_size = 2000
+
+    def __init__(self, target: GraphTarget, driver: Neo4jDriver) -> None:
+        self.target = target
+        self.driver = driver
+        self.where = target.settings.uri
+
+    def relation(self, name: str) -> str:
+        return f"-[{name}:RELATES_TO]->"
+
+    def has_label(self, node: str, label: str) -> str:
+        return f"{node}:{label}"
+
+    def cosine_score(self, cosine: float) -> float:
+        return (1 + cosine) / 2
+
+    async def start_afresh(self) -> None:
+        await self.driver.build_indices_and_constraints()
+        await self.rows(_ONE_CURSOR)
+        await self.rows("CALL db.awaitIndexes()")
+        # The cursor goes first: a graph without one is cleared again before it is used.
+        for ours in _OURS:
+            while await self.rows(f"{ours} WITH n LIMIT 2000 DETACH DELETE n RETURN 1"):
+                pass
+
+    async def write(self, batch: Batch, before: Cursor, after: Cursor) -> None:
+        cursors = {"empty": Cursor(), "before": before, "after": after}
+        states = {name: msgspec.json.encode(cursor).decode() for name, cursor in cursors.items()}
+        tables = vars(batch) | {"entities": [_entity(row) for row in batch.entities]}
+        async with (
+            asyncio.timeout(self.target.settings.timeout_seconds),
+            self.driver.client.session(database=self.target.settings.database) as session,
+            await session.begin_transaction() as transaction,
+        ):
+            moved = await transaction.run(_MOVE_CURSOR, states, group_id=self.target.group_id)
+            if not await moved.single():
+                raise ProblemError(
+                    f"Something else is writing this vault's graph at {self.where}.",
+                    "Run one daemon for each vault. The graph catches up on the next pass.",
+                )
+            for name, query in _WRITES.items():
+                if rows := tables[name]:
+                    await transaction.run(f"UNWIND $rows AS row {query}", rows=rows)
+
+
+def _entity(row: Row) -> Row:
+    vector = row["name_embedding"]
+    fields = {key: row[key] for key in ("uuid", "name", "group_id", "created_at", "summary")}
+    return {
+        "uuid": row["uuid"],
+        "labels": row["labels"],
+        "properties": row["attributes"] | fields,
+        # As text, because the driver packs a list of floats one by one, in Python.
+        "vector": vector and msgspec.json.encode(vector)[1:-1].decode(),
+    }
+
+
+def _problem(settings: Graph, error: Exception) -> ProblemError:
+    server = f"Neo4j at {settings.uri}"
+    code = error.code or "" if isinstance(error, exceptions.Neo4jError) else ""
+    if isinstance(error, TimeoutError):
+        what = f"{server} gave no answer in {settings.timeout_seconds:g} s."
+        remedy = "Check the server's load, or raise graph.timeout_seconds."
+    elif isinstance(error, exceptions.AuthError) or "Authentication" in code:
+        what = f"{server} rejected the password of {settings.user}."
+        remedy = f"Check graph.user, and the password in {settings.password_env}."
+    elif code.endswith("DatabaseNotFound"):
+        what, remedy = f"{server} has no database {settings.database}.", "Check graph.database."
+    elif code:  # The code alone: the server's message may quote a card.
+        what = f"{server} refused a request ({code})."
+        remedy = "Check that it is version 5.26 or later and that graph.user may write to it."
+    else:
+        what, remedy = f"{server} cannot be reached.", "Start it, or correct graph.uri."
+    return ProblemError(what, f"{remedy} Reviews are still recorded, and the graph catches up.")

@@ -1,0 +1,116 @@
+"""Finding active cards: by what they say, and by how the learner joined them."""
+
+from typing import TypeAlias
+
+from graphiti_core.nodes import EntityNode
+from graphiti_core.search import search_config
+from graphiti_core.search.search_filters import SearchFilters
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph import words
+from canvas_daemon.graph.client import offline_client
+from canvas_daemon.graph.embedding import Embedder
+from canvas_daemon.graph.store import Store
+from canvas_daemon.graph.target import Neighbour, Relation
+
+_Pairs: TypeAlias = list[tuple[str, str]]
+
+_LONGEST_QUERY = 2000
+_SHORTLIST = 300
+"""Hashes collide and long cards score low, so many are fetched and then checked word by word."""
+_LEAST_COVERAGE = 0.3
+_LEAST_COSINE_OF_MODEL = 0.25
+_SIMILAR_CARDS = 3
+_SIMILAR_COSINE_OF_WORDS = 0.35
+_SIMILAR_COSINE_OF_MODEL = 0.6
+
+
+class Retrieval:
+    def __init__(self, store: Store) -> None:
+        self._engine = store.engine
+        self._embedder = Embedder(self._engine.target.settings.embedding_model)
+        self._client = offline_client(self._engine.driver, self._embedder)
+        if store.cursor.embedding != self._embedder.name:
+            raise ProblemError(
+                f"The cards in the graph at {self._engine.where} are not embedded yet.",
+                "Run `canvas-daemon once`, or wait for the daemon's next pass.",
+            )
+
+    async def search(self, query: str, limit: int) -> list[str]:
+        """Cards with the query's words come first; with a model, those near in meaning follow."""
+        query = query[:_LONGEST_QUERY].encode(errors="ignore").decode()
+        by_meaning = self._embedder.model is not None
+        asked = words.pieces(query)
+        if limit < 1 or not asked:
+            return []
+        least = _LEAST_COSINE_OF_MODEL if by_meaning else 0
+        vector = await self._embedder.create(query)
+        nearest = await self._nearest(vector, max(limit, _SHORTLIST), least)
+        covered = {card: words.coverage(asked, node.summary) for card, node in nearest.items()}
+        if by_meaning:
+            return sorted(covered, key=lambda card: covered[card] < 1)[:limit]
+        found = (card for card in covered if covered[card] >= _LEAST_COVERAGE)
+        return sorted(found, key=lambda card: -covered[card])[:limit]
+
+    async def neighbours(self, cards: list[str]) -> list[Neighbour]:
+        """One for each pair of cards, under the closest relation that they have."""
+        to, also_to = self._engine.relation("e"), self._engine.relation("f")
+        shared = f"(n){to}(hub:Entity), (other:Entity){also_to}(hub)"
+        not_a_card = " OR ".join(self._engine.has_label("hub", kind) for kind in ("Group", "Note"))
+        ids = {self._engine.target.uuid("card", card): card for card in cards}
+        closest_first: list[tuple[Relation, _Pairs]] = [
+            ("prerequisite", await self._joined(ids, f"(other:Entity){to}(n)")),
+            ("neighbour", await self._joined(ids, f"(n){to}(other:Entity)")),
+            (
+                "neighbour",
+                await self._joined(ids, shared, f"f.invalid_at IS NULL AND ({not_a_card})"),
+            ),
+            ("similar", await self._similar(ids)),
+        ]
+        found: dict[tuple[str, str], Neighbour] = {}
+        for relation, pairs in closest_first:
+            for card, of in pairs:
+                if card != of:
+                    found.setdefault((card, of), Neighbour(card, of, relation))
+        return list(found.values())
+
+    async def _joined(self, ids: dict[str, str], pattern: str, condition: str = "true") -> _Pairs:
+        # Graphiti's own walks follow relations that have ended, and on Ladybug only outwards.
+        found = await self._engine.rows(
+            f"MATCH (n:Entity), {pattern} WHERE n.uuid IN $uuids AND e.invalid_at IS NULL"
+            f" AND {self._engine.has_label('other', 'Card')} AND {condition}"
+            " RETURN DISTINCT other.uuid AS other, n.uuid AS card",
+            uuids=list(ids),
+        )
+        if not found:
+            return []
+        others = list({row["other"] for row in found})
+        nodes = await EntityNode.get_by_uuids(self._engine.driver, others)
+        names = {node.uuid: node.attributes["card_id"] for node in nodes}
+        return sorted((names[row["other"]], ids[row["card"]]) for row in found)
+
+    async def _similar(self, ids: dict[str, str]) -> _Pairs:
+        least = _SIMILAR_COSINE_OF_MODEL if self._embedder.model else _SIMILAR_COSINE_OF_WORDS
+        query = "MATCH (n:Entity {uuid: $uuid}) RETURN n.name_embedding AS vector"
+        pairs = []
+        for uuid, card in ids.items():
+            for row in await self._engine.rows(query, uuid=uuid):
+                nearest = await self._nearest(row["vector"], _SIMILAR_CARDS + 1, least)
+                pairs += [(other, card) for other in nearest if other != card][:_SIMILAR_CARDS]
+        return pairs
+
+    async def _nearest(
+        self, vector: list[float], limit: int, least_cosine: float
+    ) -> dict[str, EntityNode]:
+        by_cosine = search_config.NodeSearchConfig(
+            search_methods=[search_config.NodeSearchMethod.cosine_similarity],
+            sim_min_score=self._engine.cosine_score(least_cosine),
+        )
+        results = await self._client.search_(
+            "by vector",  # Unused, but Graphiti finds nothing for an empty query.
+            search_config.SearchConfig(node_config=by_cosine, limit=limit),
+            group_ids=[self._engine.target.group_id],
+            search_filter=SearchFilters(node_labels=["Card"]),
+            query_vector=vector,
+        )
+        return {node.attributes["card_id"]: node for node in results.nodes}

@@ -1,0 +1,79 @@
+"""What only the embedded engine does: files, locks and damage."""
+
+import random
+import subprocess
+import sys
+
+import pytest
+
+from canvas_daemon.config.graph import Graph
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph.embedded import graph_file
+from canvas_daemon.graph.target import Applied
+from canvas_daemon.operations import graph_tasks
+from canvas_daemon.operations.workers import Call, Worker
+from tests.graph.learner import CALENDAR
+
+
+@pytest.fixture
+def settings():
+    return Graph()
+
+
+def test_asking_about_a_graph_that_is_not_there_creates_nothing(learner):
+    assert graph_tasks.applied(learner.target) == Applied(0, "")
+    assert graph_tasks.read_entries(learner.target) == learner.searches("ATP") == []
+    assert not learner.target.folder.exists()
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda data: data[: len(data) // 2], lambda data: random.Random(0).randbytes(len(data))],
+    ids=["cut off", "overwritten"],
+)
+def test_a_damaged_file_is_set_aside_and_rebuilt(learner, spoil, caplog):
+    learner.writes("atp", "What makes ATP?")
+    learner.syncs()
+    file = graph_file(learner.target)
+    file.write_bytes(spoilt := spoil(file.read_bytes()))
+
+    learner.syncs()
+    (aside,) = learner.target.folder.glob(f"damaged-*/{file.name}")
+    assert aside.read_bytes() == spoilt
+    assert learner.graph_matches_journal()
+    assert str(aside.parent) in caplog.text
+
+
+def test_a_command_can_use_the_graph_while_the_daemons_worker_lives(learner):
+    learner.writes("atp", "What makes ATP?")
+    call = Call(f"{graph_tasks.__name__}:sync", (learner.target, learner.journal_path, CALENDAR))
+    with Worker("graph") as worker:
+        assert worker.submit(call).result().seq == 1
+        learner.rates("atp")
+        racing = worker.submit(call)
+        assert learner.syncs() == racing.result()
+        assert learner.searches("ATP") == ["atp"]
+    assert learner.graph_matches_journal()
+
+
+def test_a_file_in_place_of_the_folder_is_named(learner):
+    learner.target.folder.touch()
+    with pytest.raises(ProblemError, match="graph's folder"):
+        learner.syncs()
+
+
+def test_an_unset_password_is_named_before_anything_is_sent(learner):
+    learner.switches_to(Graph(backend="neo4j", password_env="NO_SUCH_PASSWORD"))
+    with pytest.raises(ProblemError, match="NO_SUCH_PASSWORD is not set"):
+        learner.syncs()
+
+
+def test_naming_a_graph_turns_telemetry_off_and_loads_nothing_heavy():
+    script = (
+        "import os, sys, canvas_daemon.graph.target;"
+        "print(os.environ['GRAPHITI_TELEMETRY_ENABLED'], 'graphiti_core' in sys.modules)"
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], env={"GRAPHITI_TELEMETRY_ENABLED": "true"}, text=True
+    )
+    assert printed.split() == ["false", "False"]

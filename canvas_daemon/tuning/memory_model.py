@@ -10,7 +10,7 @@ import numpy as np
 from fsrs.scheduler import DEFAULT_PARAMETERS, MAX_DIFFICULTY, MIN_DIFFICULTY, STABILITY_MIN
 from numpy.typing import NDArray
 
-from canvas_daemon.tuning.simulator_config import SimulatorConfig
+from canvas_daemon.tuning.simulator_config import SimulatorConfig, Table
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
@@ -23,6 +23,7 @@ AGAIN, HARD, GOOD, EASY = 1, 2, 3, 4
 
 # Even a card that keeps failing is put away for the day, as in fsrs-rs.
 _MOST_STEPS = 5
+_STEP_RATINGS = np.tile([AGAIN, HARD, GOOD, EASY], 3)
 
 
 class Memory(NamedTuple):
@@ -122,8 +123,8 @@ class Learner:
         self._relearning_steps = relearning_steps
         self._first_bounds = _bounds(config.first_rating_prob)
         self._pass_bounds = _bounds(config.review_rating_prob)
-        self._learning_bounds = _bounds(config.learning_step_transitions)
-        self._relearning_bounds = _bounds(config.relearning_step_transitions)
+        self._learning_bounds = _step_bounds(config.learning_step_transitions)
+        self._relearning_bounds = _step_bounds(config.relearning_step_transitions)
         costs = np.pad(config.state_rating_costs, ((0, 0), (1, 0)))  # Indexed by rating.
         self._learning_costs, self._review_costs, self._relearning_costs = costs
         self._pass_seconds = float(
@@ -166,16 +167,22 @@ class Learner:
         for _ in range(_MOST_STEPS):
             if not len(cards):
                 return
-            ratings = AGAIN + (rng.random((len(cards), 1)) >= bounds[ratings - 1]).sum(axis=1)
+            ratings = _STEP_RATINGS[bounds.searchsorted(ratings + rng.random(len(cards)), "right")]
             before = Memory(stability[cards], difficulty[cards])
             stability[cards], difficulty[cards] = self.model.step(before, ratings)
             outcome.seconds[cards] += costs[ratings]
             left = np.where(ratings == AGAIN, owed[cards], left - (ratings == GOOD))
-            going = (left > 0) & (ratings < EASY)
+            going = ((left > 0) & (ratings < EASY)).nonzero()[0]
             cards, ratings, left = cards[going], ratings[going], left[going]
 
 
-def _bounds(chances: Sequence[float] | Sequence[Sequence[float]]) -> Floats:
+def _bounds(chances: Sequence[float]) -> Floats:
     """Where each outcome's share of the range 0 to 1 ends, the last left out."""
-    totals: Floats = np.cumsum(chances, axis=-1, dtype=np.float64)
-    return totals[..., :-1] / totals[..., -1:]
+    totals: Floats = np.cumsum(chances, dtype=np.float64)
+    return totals[:-1] / totals[-1:]
+
+
+def _step_bounds(transitions: Table) -> Floats:
+    """The row for rating r is laid on the range r to r + 1, so that one search serves all rows."""
+    rows = [rating + np.append(_bounds(row), 1) for rating, row in enumerate(transitions, AGAIN)]
+    return np.concatenate(rows)[:-1]

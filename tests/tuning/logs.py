@@ -1,8 +1,11 @@
 """Builders for review logs, shared by the tests and the benchmark."""
 
+import sqlite3
+from contextlib import closing
 from datetime import UTC, time
 
 import numpy as np
+from anki.collection import Collection
 
 from canvas_daemon.study.days import DAY, HOUR, Calendar
 from canvas_daemon.tuning.memory_model import Learner, MemoryModel
@@ -54,21 +57,22 @@ def studied_rows(cards, reviews_each, weights, seed):
 
 def anki_collection(path, rows, rollover=4):
     """A real, open Anki collection with these reviews."""
-    from anki.collection import Collection
-
     collection = Collection(str(path))
     collection.set_config("rollover", rollover)
-    rows = np.asarray(rows).tolist()
-    collection.db.executemany(
-        "INSERT INTO revlog (id, cid, ease, time, type, factor, usn, ivl, lastIvl) "
-        "VALUES (?, ?, ?, ?, ?, ?, 0, 1, 1)",
-        rows,
-    )
     note = collection.new_note(collection.models.by_name("Basic"))
     note["Front"] = "A question"
     collection.add_note(note, 1)
-    collection.db.executemany(
-        "INSERT INTO cards VALUES (?, ?, 1, 0, 0, 0, 2, 2, 0, 1, 2500, 1, 0, 0, 0, 0, 0, '')",
-        [[card, note.id] for card in {row[1] for row in rows}],
-    )
-    return collection
+    collection.close()
+    # Anki's own executemany would take minutes over a million rows.
+    rows = np.asarray(rows).tolist()
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executemany(
+            "INSERT INTO revlog (id, cid, ease, time, type, factor, usn, ivl, lastIvl) "
+            "VALUES (?, ?, ?, ?, ?, ?, 0, 1, 1)",
+            rows,
+        )
+        database.executemany(
+            "INSERT INTO cards VALUES (?, ?, 1, 0, 0, 0, 2, 2, 0, 1, 2500, 1, 0, 0, 0, 0, 0, '')",
+            [(card, note.id) for card in {row[1] for row in rows}],
+        )
+    return Collection(str(path))

@@ -1,1 +1,81 @@
-# settings
+# Settings for canvas-daemon. Every key is optional, and shown here with its default.
+
+# The vault's folder. Not needed while this file is in the vault's Reviews/ folder.
+vault:
+
+# A name such as Europe/Paris. Empty means the system's zone.
+timezone:
+# A study day starts here, so that studying after midnight counts as the evening before.
+day_start: "04:00"
+# The language of everything written into the vault: en or zh.
+language: en
+
+study:
+  # Canvases whose colours are ratings; "**" takes the whole vault. So does the tag #study.
+  include: ["Study/**"]
+  exclude: []
+  # Colours that are already on a canvas when it is first seen: rate or ignore.
+  existing_colours: rate
+
+rating:
+  # 1 red, 2 orange, 4 green, 5 cyan, 6 purple, or a quoted hex colour. Yellow marks answers.
+  colours: {again: [1], hard: [2], good: [4], easy: [6]}
+  # The lowest score of each rating, for `score:` lines and graded answers.
+  bands: {hard: 40, good: 60, easy: 80}
+  # Within this time a second colour corrects the first, and clearing it takes it back.
+  correction_seconds: 120
+  # The longest response time that is recorded.
+  max_response_seconds: 120
+
+grading:
+  # builtin, model (a local language model) or llm (an OpenAI-compatible server).
+  grader: builtin
+  # easy, or good to keep Easy for your own colours.
+  best_rating: easy
+  # When the grader is unsure: hard gives at most Hard; ask waits for your colour.
+  unsure: hard
+  # How long typing must pause before an answer is graded.
+  rest_seconds: 15
+
+fsrs:
+  # The chance of recall at which a card comes back, 0.7 to 0.99. Higher means more reviews.
+  desired_retention: 0.9
+  # Spread due dates a little, so that cards learned together drift apart.
+  enable_fuzz: true
+  maximum_interval: 36500
+
+triggers:
+  # When review canvases are published, such as ["07:00", "19:00"]. Empty means at day_start.
+  at: []
+  # Milestones, counted from when a card was first learned.
+  trigger_1: {enabled: true, hours: 24}
+  trigger_2: {enabled: true, days: 7}
+  trigger_3: {enabled: true, days: 30}
+  # fsrs offers the due cards; graphrag adds weak neighbours of the cards you missed.
+  trigger_4: {enabled: true, algorithm: fsrs}
+
+limits:
+  cards_per_day: 100
+  # The pace at which the cards of a newly adopted canvas are introduced.
+  new_per_day: 20
+  # Set it, and the planner chooses the cards that keep the most memory in that time.
+  minutes_per_day:
+
+planner:
+  # auto, greedy, q_learning, due, lowest_recall, highest_recall or random.
+  policy: auto
+
+optimization:
+  # Fit the FSRS weights to your reviews; they are adopted only if they predict better.
+  auto_optimize: true
+  min_reviews_for_optimization: 100
+  optimization_interval_days: 30
+
+graph:
+  # embedded, or neo4j with uri, user and password_env (the variable that holds the password).
+  backend: embedded
+
+api:
+  enabled: false
+  host: 127.0.0.1
+  port: 8733

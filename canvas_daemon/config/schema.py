@@ -4,6 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from canvas_daemon.config.grading import Grading
+from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.planner import Planner
+from canvas_daemon.config.service import Api, Notifications
 from canvas_daemon.config.types import (
     ClockTime,
     Colours,
@@ -14,7 +18,6 @@ from canvas_daemon.config.types import (
     Seconds,
     Section,
     Switch,
-    Text,
 )
 
 
@@ -100,28 +103,19 @@ class Optimization(Section, frozen=True):
     optimization_interval_days: Days = 30
 
 
-class Graph(Section, frozen=True):
-    backend: Literal["embedded", "neo4j"] = "embedded"
-    uri: Text = "bolt://localhost:7687"
-    user: Text = "neo4j"
-    password_env: Text = "NEO4J_PASSWORD"
-
-
-class Api(Section, frozen=True):
-    enabled: Switch = False
-    host: Text = "127.0.0.1"
-    port: Annotated[int, Meta(ge=1, le=65535, description="a port from 1 to 65535")] = 8733
-
-
 class Config(Section, frozen=True):
     vault: Annotated[str, Meta(min_length=1, description="the path of a folder")] | None = None
     timezone: Annotated[str, Meta(description='a zone name, like "Europe/Paris"')] | None = None
     day_start: ClockTime = "04:00"
+    language: Literal["en", "zh"] = "en"
     study: Study = Study()
     rating: Rating = Rating()
+    grading: Grading = Grading()
     fsrs: Fsrs = Fsrs()
     triggers: Triggers = Triggers()
     limits: Limits = Limits()
+    planner: Planner = Planner()
     optimization: Optimization = Optimization()
     graph: Graph = Graph()
     api: Api = Api()
+    notifications: Notifications = Notifications()

@@ -30,8 +30,17 @@ class Cards(Table):
     def on_canvas(self, path: str) -> list[Card]:
         return self._where("canvas = ? AND active", path)
 
+    def exists(self, card: str) -> bool:
+        return bool(self._column("SELECT 1 FROM cards WHERE id = ?", card))
+
+    def ids(self) -> list[str]:
+        return self._column("SELECT id FROM cards")
+
+    def ids_on(self, path: str) -> set[str]:
+        return set(self._column("SELECT id FROM cards WHERE canvas = ? AND active", path))
+
     def named(self, name: str) -> list[Card]:
-        """The card with this id, or else those with this node id, or else those with this prefix."""
+        """By card id, or else by node id, or else by the start of a card id."""
         return (
             self._where("id = ?", name)
             or self._where("node_id = ? AND active", name)
@@ -53,14 +62,19 @@ class Cards(Table):
     def links_from(self, cards: Iterable[str]) -> list[Link]:
         return self._all(Link, f"SELECT body FROM links WHERE card {ANY_OF}", as_list(cards))
 
-    def put(self, seen: CardSeen) -> None:
+    def pending(self) -> list[CardSeen]:
+        return self._all(CardSeen, "SELECT body FROM cards WHERE pending")
+
+    def put(self, seen: CardSeen, *, pending: bool = False) -> None:
         self._run(
-            "INSERT INTO cards (id, node_id, canvas, active, body) VALUES (?1, ?2, ?3, true, ?4)"
-            " ON CONFLICT (id) DO UPDATE SET node_id = ?2, canvas = ?3, active = true, body = ?4",
+            "INSERT INTO cards (id, node_id, canvas, active, body, pending)"
+            " VALUES (?1, ?2, ?3, true, ?4, ?5) ON CONFLICT (id)"
+            " DO UPDATE SET node_id = ?2, canvas = ?3, active = true, body = ?4, pending = ?5",
             seen.card,
             seen.node_id,
             seen.canvas,
             encode(seen),
+            pending,
         )
 
     def mark(self, marked: CardMarked) -> None:
@@ -69,7 +83,7 @@ class Cards(Table):
             self._run("UPDATE cards SET body = ? WHERE id = ?", encode(seen), marked.card)
 
     def retire(self, card: str) -> None:
-        self._run("UPDATE cards SET active = false WHERE id = ?", card)
+        self._run("UPDATE cards SET active = false, pending = false WHERE id = ?", card)
 
     def set_memory(self, card: str, memory: Memory | None) -> None:
         self._run("UPDATE cards SET memory = ? WHERE id = ?", memory and encode(memory), card)
@@ -81,11 +95,15 @@ class Cards(Table):
         self._run("DELETE FROM links WHERE card = ? AND body = ?", link.card, encode(link))
 
     def _where(self, condition: str, *values: object) -> list[Card]:
-        query = f"SELECT body, active, memory FROM cards WHERE {condition} ORDER BY rowid"
+        query = f"""
+            SELECT body, active, memory, (
+                SELECT approved_answer FROM reviews INDEXED BY reviews_approved
+                WHERE card = cards.id AND approved_answer IS NOT NULL ORDER BY at LIMIT 1
+            ) FROM cards WHERE {condition} ORDER BY rowid"""
         return [_card(*row) for row in self._db.execute(query, values)]
 
 
-def _card(body: bytes, active: int, memory: bytes | None) -> Card:
+def _card(body: bytes, active: int, memory: bytes | None, approved_answer: str | None) -> Card:
     seen = _decode_seen(body)
     return Card(
         id=seen.card,
@@ -100,4 +118,5 @@ def _card(body: bytes, active: int, memory: bytes | None) -> Card:
         score=seen.score,
         active=bool(active),
         memory=_decode_memory(memory) if memory else None,
+        approved_answer=approved_answer,
     )

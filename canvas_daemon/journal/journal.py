@@ -27,9 +27,14 @@ _decode = msgspec.json.Decoder(Fact).decode
 class Journal:
     """One connection, for one thread. Writers hold the workspace's lock; readers need none."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
         """Open the journal at `path`, creating it if need be. None is an empty one in memory."""
-        self._db = sqlite3.connect(path or ":memory:", _BUSY_SECONDS, isolation_level=None)
+        uri = (
+            f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}"
+            if path
+            else ":memory:"
+        )
+        self._db = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)
         try:
             self._prepare(path)
         except BaseException:
@@ -127,12 +132,12 @@ class Journal:
                 self.cards.retire(fact.card)
             case facts.Reviewed() | facts.Corrected():
                 self.reviews.put(fact.review)
-                self.offers.feedback_changed(fact.review.offer)
+                self.offers.touch(fact.review.offer)
             case facts.TakenBack():
-                self.offers.feedback_changed(self.reviews.remove(fact.review_id))
+                self.offers.touch(self.reviews.remove(fact.review_id))
             case facts.Answered():
                 self.answers.put(fact.answer, pending=False)
-                self.offers.feedback_changed(fact.answer.offer)
+                self.offers.touch(fact.answer.offer)
             case facts.Fired():
                 self.offers.put_firing(fact)
             case facts.Published():

@@ -38,6 +38,9 @@ class Problems(Table):
     def all(self) -> list[Problem]:
         return [Problem(*row) for row in self._db.execute("SELECT * FROM problems ORDER BY 1")]
 
+    def has(self, subject: str) -> bool:
+        return bool(self._column("SELECT 1 FROM problems WHERE subject = ?", subject))
+
     def report(self, subject: str, problem: ProblemError, now: Instant) -> None:
         if self._column("SELECT what FROM problems WHERE subject = ?", subject) != [problem.what]:
             log.warning("%s", problem)

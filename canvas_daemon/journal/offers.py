@@ -16,16 +16,6 @@ class Offers(Table):
     def was_offered(self, card: str) -> bool:
         return bool(self._column("SELECT 1 FROM offers WHERE card = ? LIMIT 1", card))
 
-    def answered(self, published: Published) -> set[str]:
-        """The keys of its offers that have a review."""
-        return set(
-            self._column(
-                f"SELECT key FROM offers WHERE key {ANY_OF} AND EXISTS (SELECT 1 FROM reviews"
-                " WHERE reviews.card = offers.card AND reviews.offer = offers.key)",
-                as_list(offer.key for offer in published.offers),
-            )
-        )
-
     def published(self, name: str) -> Published | None:
         return self._one(Published, "SELECT body FROM published WHERE name = ?", name)
 
@@ -43,12 +33,21 @@ class Offers(Table):
         query = "INSERT OR REPLACE INTO published (name, day, body) VALUES (?, ?, ?)"
         self._run(query, published.name, published.day, encode(published))
         self._db.executemany(
-            "INSERT OR REPLACE INTO offers VALUES (?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO offers (key, card, name, at) VALUES (?, ?, ?, ?)",
             [(offer.key, offer.card, published.name, published.at) for offer in published.offers],
         )
 
-    def feedback_changed(self, key: str | None) -> None:
+    def was_touched(self, key: str) -> bool:
+        return bool(self._column("SELECT 1 FROM offers WHERE key = ? AND touched", key))
+
+    def any_touched(self, published: Published) -> bool:
+        query = f"SELECT 1 FROM offers WHERE touched AND key {ANY_OF} LIMIT 1"
+        return bool(self._column(query, as_list(offer.key for offer in published.offers)))
+
+    def touch(self, key: str | None) -> None:
+        """An offer was answered, or its answer changed, so its feedback is out of date."""
         if key is not None:
+            self._run("UPDATE offers SET touched = true WHERE key = ?", key)
             self._run(
                 "UPDATE published SET feedback_stale = true WHERE NOT feedback_stale"
                 " AND name = (SELECT name FROM offers WHERE key = ?)",
@@ -61,11 +60,11 @@ class Offers(Table):
     def feedback_written(self, name: str) -> None:
         self._run("UPDATE published SET feedback_stale = false WHERE name = ?", name)
 
-    def intend(self, path: str, data: bytes) -> None:
-        self._run("INSERT INTO outbox VALUES (?, ?)", path, data)
+    def intend(self, path: str, data: bytes, at: Instant) -> None:
+        self._run("INSERT INTO outbox VALUES (?, ?, ?)", path, data, at)
 
-    def intended(self) -> list[tuple[str, bytes]]:
-        return self._db.execute("SELECT path, data FROM outbox ORDER BY rowid").fetchall()
+    def intended(self) -> list[tuple[str, bytes, Instant]]:
+        return self._db.execute("SELECT path, data, at FROM outbox ORDER BY rowid").fetchall()
 
     def written(self, path: str) -> None:
         self._run("DELETE FROM outbox WHERE path = ?", path)

@@ -1,8 +1,8 @@
 """The reviews that stand, after corrections and take-backs. Lists are oldest first."""
 
-from canvas_daemon.journal.table import Table, encode
+from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.facts import Review
+from canvas_daemon.study.facts import Published, Review
 from canvas_daemon.study.ratings import Rating
 
 
@@ -16,6 +16,11 @@ class Reviews(Table):
     def since(self, start: Instant | None = None) -> list[Review]:
         query = "SELECT body FROM reviews WHERE at >= ? ORDER BY at, seq"
         return self._all(Review, query, -(2**63) if start is None else start)
+
+    def answering(self, published: Published) -> list[Review]:
+        query = f"SELECT body FROM reviews WHERE card {ANY_OF} AND offer {ANY_OF} ORDER BY at, seq"
+        cards = as_list(offer.card for offer in published.offers)
+        return self._all(Review, query, cards, as_list(offer.key for offer in published.offers))
 
     def ratings_of(self, card: str) -> list[tuple[Instant, Rating]]:
         query = "SELECT at, rating FROM reviews WHERE card = ? ORDER BY at, seq"
@@ -41,15 +46,18 @@ class Reviews(Table):
         verdicts = (review.verdict, review.overruled)
         graded = next((each.rating for each in verdicts if each and each.source == "grader"), None)
         self._run(
-            "INSERT INTO reviews (id, card, at, rating, offer, grader_rating, body)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (id)"
-            " DO UPDATE SET rating = ?4, offer = ?5, grader_rating = ?6, body = ?7",
+            "INSERT INTO reviews"
+            " (id, card, at, rating, offer, grader_rating, approved_answer, body)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (id)"
+            " DO UPDATE SET rating = ?4, offer = ?5, grader_rating = ?6, approved_answer = ?7,"
+            " body = ?8",
             review.id,
             review.card,
             review.at,
             review.rating,
             review.offer,
             graded,
+            review.accepted_answer if review.rating >= Rating.GOOD else None,
             encode(review),
         )
 

@@ -13,8 +13,11 @@ CREATE TABLE cards (
     canvas TEXT NOT NULL,
     active INTEGER NOT NULL,
     body BLOB NOT NULL,
-    memory BLOB
+    memory BLOB,
+    -- Set while a card is being reworded: only the wording that lasts becomes a fact.
+    pending INTEGER NOT NULL
 );
+CREATE INDEX cards_pending ON cards (id) WHERE pending;
 CREATE INDEX cards_by_node ON cards (node_id);
 CREATE INDEX cards_by_canvas ON cards (canvas, active);
 
@@ -26,9 +29,11 @@ CREATE TABLE reviews (
     rating INTEGER NOT NULL,
     offer TEXT,
     grader_rating INTEGER,
+    approved_answer TEXT,
     body BLOB NOT NULL
 );
 CREATE INDEX reviews_by_card ON reviews (card, at);
+CREATE INDEX reviews_approved ON reviews (card, at) WHERE approved_answer IS NOT NULL;
 CREATE INDEX reviews_by_time ON reviews (at);
 CREATE INDEX reviews_graded ON reviews (grader_rating, rating) WHERE grader_rating IS NOT NULL;
 
@@ -47,7 +52,11 @@ CREATE INDEX published_by_day ON published (day);
 CREATE INDEX published_stale ON published (name) WHERE feedback_stale;
 
 CREATE TABLE offers (
-    key TEXT PRIMARY KEY, card TEXT NOT NULL, name TEXT NOT NULL, at INTEGER NOT NULL
+    key TEXT PRIMARY KEY,
+    card TEXT NOT NULL,
+    name TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    touched INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 CREATE INDEX offers_by_card ON offers (card);
 
@@ -77,7 +86,7 @@ CREATE INDEX places_by_content ON places (content) WHERE content IS NOT NULL;
 CREATE TABLE states (digest TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- Work in hand.
-CREATE TABLE outbox (path TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE outbox (path TEXT PRIMARY KEY, data BLOB NOT NULL, at INTEGER NOT NULL);
 CREATE TABLE problems (
     subject TEXT PRIMARY KEY, what TEXT NOT NULL, remedy TEXT NOT NULL, since INTEGER NOT NULL
 );

@@ -15,6 +15,9 @@ class Files(Table):
     def stamps(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT path, stamp FROM files WHERE stamp IS NOT NULL"))
 
+    def any_present(self) -> bool:
+        return bool(self._column("SELECT 1 FROM files WHERE stamp NOT NULL LIMIT 1"))
+
     def is_present(self, path: str) -> bool:
         return bool(self._column("SELECT 1 FROM files WHERE path = ? AND stamp NOT NULL", path))
 

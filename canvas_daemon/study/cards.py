@@ -37,6 +37,12 @@ class Card(Value, frozen=True):
     active: bool
     memory: Memory | None
     """None until the card has been rated."""
+    approved_answer: str | None = None
+    """The first typed answer that the learner rated Good or Easy."""
+
+    @property
+    def back(self) -> str | None:
+        return self.face.back or self.approved_answer
 
     def due(self, calendar: Calendar) -> Day:
         return self.memory.due if self.memory else calendar.day(self.first_learned) + 1

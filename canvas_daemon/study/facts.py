@@ -52,6 +52,12 @@ class Review(Value, frozen=True):
     def rating(self) -> Rating:
         return self.verdict.rating
 
+    @property
+    def accepted_answer(self) -> str | None:
+        """The typed answer, if it was the learner and not the grader who passed it."""
+        passed = self.verdict.source != "grader" and self.rating >= Rating.HARD
+        return self.answer if passed else None
+
 
 class Marking(Value, frozen=True):
     """What a grader made of an answer."""
@@ -166,6 +172,8 @@ class Published(Event, frozen=True, tag="offers"):
     day: Day
     meaning: str
     offers: tuple[Offer, ...]
+    language: str = "en"
+    """That of the feedback headings, which the canvas names and so can never change."""
 
 
 class Linked(Event, frozen=True, tag="linked"):

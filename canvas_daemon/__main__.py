@@ -1,0 +1,3 @@
+from canvas_daemon.cli import main
+
+main(prog_name="canvas-daemon")

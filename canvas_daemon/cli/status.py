@@ -1,0 +1,55 @@
+"""`status`."""
+
+from datetime import datetime
+
+import click
+import msgspec
+
+from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
+from canvas_daemon.cli.output import plural, print_json, say
+from canvas_daemon.daemon.presence import running_daemon
+from canvas_daemon.operations import reports
+from canvas_daemon.operations.workspace import Workspace
+
+
+@click.command()
+@with_workspace
+@now_option
+@json_option
+def status(workspace: Workspace, moment: datetime | None, as_json: bool) -> None:
+    """Show how things stand, and any problem with its remedy."""
+    now = instant_of(moment, workspace)
+    found = reports.status(workspace, now)
+    pid = running_daemon(workspace.vault)
+    if as_json:
+        print_json(msgspec.structs.asdict(found) | {"running": pid is not None})
+        return
+    dormant = f" ({found.dormant_cards:,} more dormant)" if found.dormant_cards else ""
+    missed = found.next_firing <= workspace.calendar.local(now)
+    lag = f"{plural(found.graph_lag, 'fact')} behind" if found.graph_lag else "up to date"
+    lines = {
+        "Vault": found.vault,
+        "Config": found.config or "defaults (`canvas-daemon init` writes one)",
+        "State": found.state_dir,
+        "Daemon": "not running" if pid is None else f"running (process {pid})",
+        "Cards": f"{found.cards:,} on {plural(found.canvases, 'canvas', 'canvases')}{dormant}",
+        "Reviews": f"{found.reviews:,}, {found.reviews_today:,} of them today",
+        "Today": f"{found.answered_today} of {plural(found.offered_today, 'card')} answered",
+        "Grader": _grader(found),
+        "Next firing": "at the next pass" if missed else f"{found.next_firing:%a %d %b %H:%M}",
+        "Graph": f"{found.graph_backend}, {lag}",
+    }
+    for name, value in lines.items():
+        say(f"{name:<12} {value}")
+    say(f"\n{plural(len(found.problems), 'problem')}:" if found.problems else "\nNo problems.")
+    for problem in found.problems:
+        say(f"- {problem.what}\n  {problem.remedy}")
+
+
+def _grader(found: reports.Status) -> str:
+    waiting = f"; {found.answers_to_grade} waiting" if found.answers_to_grade else ""
+    if not found.graded:
+        return f"no answers graded yet{waiting}"
+    share = found.overruled / found.graded
+    graded = plural(found.graded, "answer")
+    return f"{graded} graded, {found.overruled} overruled ({share:.0%}){waiting}"

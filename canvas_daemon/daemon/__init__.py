@@ -1,0 +1,1 @@
+"""The long-running process: it watches the vault and wakes the pass."""

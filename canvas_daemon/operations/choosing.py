@@ -1,0 +1,156 @@
+"""Which cards a firing offers: what the triggers want, within the day's limits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.operations.learner import as_candidate, learner_of
+from canvas_daemon.operations.planning import trained_policy
+from canvas_daemon.operations.setup import Setup
+from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.planner.cost import expected_seconds
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Day, Instant
+from canvas_daemon.study.limits import Allowance, allowance
+from canvas_daemon.study.neighbours import LATELY_DAYS, missed_lately, with_neighbours
+from canvas_daemon.study.triggers import Slot, Want, wanted
+
+
+class Firing(NamedTuple):
+    slot: Slot
+    day: Day
+    """The study day that it is for."""
+    before: Instant
+    """When the next firing is."""
+    now: Instant
+
+
+class Choice(NamedTuple):
+    wants: list[Want]
+    waiting: int
+    was_full: bool
+    graph_unavailable: bool = False
+    planner_warning: str | None = None
+
+
+def wants_of(workspace: Workspace, firing: Firing) -> list[Want]:
+    cards = _available(workspace, firing)
+    return wanted(cards, workspace.config.triggers, workspace.calendar, firing.day, firing.before)
+
+
+def _available(workspace: Workspace, firing: Firing) -> list[Card]:
+    being_graded = {answer.card for answer in workspace.journal.answers.pending()}
+    return [card for card in workspace.journal.cards.active() if card.id not in being_graded]
+
+
+def choose_simply(workspace: Workspace, firing: Firing, wants: Sequence[Want]) -> Choice:
+    """Most urgent first. It needs no worker, so it also stands in when one fails."""
+    allowed, seconds_left = _allowed(workspace, firing, wants)
+    chosen = allowed.candidates[: allowed.room]
+    if seconds_left is not None:
+        for index, cost in enumerate(seconds_for(workspace, chosen, firing.day)):
+            if (seconds_left := seconds_left - cost) < 0:
+                chosen = chosen[:index]
+                break
+    offered = allowed.again + chosen
+    return Choice(
+        offered, len(wants) - len(offered), was_full=len(chosen) < len(allowed.candidates)
+    )
+
+
+def misses_to_explore(workspace: Workspace, firing: Firing) -> dict[str, Day]:
+    adaptive, calendar = workspace.config.triggers.trigger_4, workspace.calendar
+    if not adaptive.enabled or adaptive.algorithm != "graphrag":
+        return {}
+    reviews = workspace.journal.reviews.since(calendar.start(firing.day - LATELY_DAYS))
+    return missed_lately(((r.card, calendar.day(r.at), r.rating) for r in reviews), firing.day)
+
+
+def choose_in_worker(setup: Setup, firing: Firing) -> Choice:
+    """With the graph and the planner, both too heavy for the daemon's own process."""
+    with Workspace(setup) as workspace:
+        wants = wants_of(workspace, firing)
+        choice = choose_simply(workspace, firing, wants)
+        if choice.was_full:
+            choice = _planned(workspace, firing, wants)
+        if missed := misses_to_explore(workspace, firing):
+            try:
+                return _with_neighbours(workspace, firing, choice, wants, missed)
+            except ProblemError:
+                return choice._replace(graph_unavailable=True)
+        return choice
+
+
+def seconds_for(workspace: Workspace, wants: Sequence[Want], day: Day) -> list[float]:
+    learner = learner_of(workspace)
+    return [expected_seconds(as_candidate(want.card, day, want.due), learner) for want in wants]
+
+
+def _allowed(
+    workspace: Workspace, firing: Firing, wants: Sequence[Want]
+) -> tuple[Allowance, float | None]:
+    journal, limits = workspace.journal, workspace.config.limits
+    offers = [offer for each in journal.offers.published_for(firing.day) for offer in each.offers]
+    allowed = allowance(wants, offers, limits)
+    if limits.minutes_per_day is None:
+        return allowed, None
+    counted = [Want(card, 0, firing.day) for card in journal.cards.many(o.card for o in offers)]
+    return allowed, limits.minutes_per_day * 60 - sum(seconds_for(workspace, counted, firing.day))
+
+
+def _planned(workspace: Workspace, firing: Firing, wants: Sequence[Want]) -> Choice:
+    from canvas_daemon.planner.day import plan_day  # Loads numpy.
+
+    allowed, seconds = _allowed(workspace, firing, wants)
+    learner, trained, day = learner_of(workspace), trained_policy(workspace), firing.day
+    offered, room, warning = list(allowed.again), allowed.room, None
+    # Cards from an adopted canvas get only what fresh work and due cards leave.
+    for is_new in (False, True):
+        group = [want for want in allowed.candidates if want.card.is_new == is_new]
+        if group and room and (seconds is None or seconds > 0):
+            plan = plan_day(
+                [as_candidate(want.card, day, want.due) for want in group],
+                learner,
+                max_cards=room,
+                seconds=seconds,
+                policy=workspace.config.planner.policy,
+                trained=trained,
+                seed=day,
+            )
+            offered += [group[index] for index in plan.chosen]
+            room, warning = room - len(plan.chosen), plan.warning
+            seconds = None if seconds is None else seconds - plan.seconds
+            if len(plan.chosen) < len(group):
+                break
+    return Choice(offered, len(wants) - len(offered), was_full=True, planner_warning=warning)
+
+
+def _with_neighbours(
+    workspace: Workspace,
+    firing: Firing,
+    choice: Choice,
+    wants: Sequence[Want],
+    missed: dict[str, Day],
+) -> Choice:
+    from canvas_daemon.operations import graph_tasks  # Loads Graphiti.
+
+    target, scheduler = workspace.graph_target, workspace.scheduler
+    graph_tasks.sync(target, workspace.setup.state.journal, workspace.calendar)
+    found = graph_tasks.neighbours(target, list(missed))
+    put_off = {want.card.id for want in wants} - {want.card.id for want in choice.wants}
+    cards = {card.id: card for card in _available(workspace, firing) if card.id not in put_off}
+    misses = {card.id: card for card in workspace.journal.cards.many(missed)}
+    around = [(cards[n.card], misses[n.of], n.relation) for n in found if n.card in cards]
+
+    def recall(card: Card) -> float:
+        return scheduler.recall(card.memory, firing.day) if card.memory else 0.0
+
+    widened = with_neighbours(choice.wants, around, missed, recall, firing.day)
+    due, extra = widened[: len(choice.wants)], widened[len(choice.wants) :]
+    if not choice.was_full:
+        # Extras go last, so the limits cut them before any card that is due.
+        extra = [want for want in extra if not want.card.is_new]
+        fitting = {want.card.id for want in choose_simply(workspace, firing, due + extra).wants}
+        if fitting.issuperset(want.card.id for want in due):
+            due += [want for want in extra if want.card.id in fitting]
+    return choice._replace(wants=due)

@@ -1,0 +1,98 @@
+"""Bringing each card's own record in line with the places where it is now seen."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from canvas_daemon.canvas.model import Canvas
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.study import identity
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.facts import CardDormant, CardMarked, CardSeen, Linked, Unlinked
+from canvas_daemon.study.links import links_on
+from canvas_daemon.study.places import Place
+
+
+def card_seen(place: Place, first_learned: Instant, adopted: bool, now: Instant) -> CardSeen:
+    assert place.face
+    return CardSeen(
+        at=now,
+        card=place.card,
+        canvas=place.path,
+        node_id=place.node_id,
+        part=place.part,
+        face=place.face,
+        content=place.content,
+        first_learned=first_learned,
+        adopted=adopted,
+        colour=place.marks.colour,
+        score=place.marks.score,
+    )
+
+
+def settle_cards(workspace: Workspace, cards: Iterable[str], now: Instant) -> None:
+    journal = workspace.journal
+    for card in journal.cards.many(cards):
+        home = identity.home(journal.places.of(card.id), card.canvas, card.node_id)
+        home = home or (_take_over_twin(journal, card, now) if card.active else None)
+        if home is None:
+            _retire(journal, card.id, now)
+            continue
+        seen = card_seen(home, card.first_learned, card.adopted, now)
+        if not card.active or (card.canvas, card.node_id, card.part) != (home.path, *home.key):
+            journal.append(seen)
+            continue
+        if (card.colour, card.score) != (seen.colour, seen.score):
+            journal.append(CardMarked(now, card.id, seen.colour, seen.score))
+        if (card.face, card.content) != (seen.face, seen.content):
+            journal.cards.put(seen, pending=True)
+
+
+def record_rewording(workspace: Workspace) -> None:
+    """Turn the present wording of cards that were being edited into facts."""
+    with workspace.journal.transaction():
+        for seen in workspace.journal.cards.pending():
+            workspace.journal.append(seen)
+
+
+def _take_over_twin(journal: Journal, card: Card, now: Instant) -> Place | None:
+    """When the paste is saved before the cut, the pasted node has already become a card."""
+    for place in journal.places.with_content([card.content]):
+        twin = journal.cards.get(place.card) if place.live else None
+        if not twin or twin.memory or twin.first_learned < card.first_learned:
+            continue
+        if not journal.offers.was_offered(twin.id):
+            for each in journal.places.of(twin.id):
+                journal.places.put(replace(each, card=card.id))
+            _retire(journal, twin.id, now)
+            return replace(place, card=card.id)
+    return None
+
+
+def _retire(journal: Journal, card_id: str, now: Instant) -> None:
+    if (card := journal.cards.get(card_id)) and card.active:
+        for seen in journal.cards.pending():
+            if seen.card == card_id:
+                journal.append(seen)
+        for link in journal.cards.links_from([card_id]):
+            journal.append(Unlinked(now, link))
+        journal.append(CardDormant(now, card_id))
+
+
+def settle_links(workspace: Workspace, path: str, canvas: Canvas, now: Instant) -> None:
+    """A card's links are those on the canvas that it is shown from, not on copies of it."""
+    journal = workspace.journal
+    by_node = defaultdict(list)
+    for place in journal.places.in_file(path):
+        if place.live and not place.offer:
+            by_node[place.node_id].append(place.card)
+    at_home = journal.cards.ids_on(path)
+    drawn = {link for link in links_on(canvas, by_node) if link.card in at_home}
+    known = set(journal.cards.links_from(at_home))
+    for link in sorted(known - drawn, key=repr):
+        journal.append(Unlinked(now, link))
+    for link in sorted(drawn - known, key=repr):
+        journal.append(Linked(now, link))

@@ -1,0 +1,164 @@
+"""Grading typed answers once they have rested."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.grading.grade import Attempt, Grade, rating_of
+from canvas_daemon.operations.jobs import Job
+from canvas_daemon.operations.rating import new_review, record_review
+from canvas_daemon.operations.workers import Call
+from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.study.days import SECOND, Instant
+from canvas_daemon.study.facts import Answer, Answered, Corrected, Marking, Review, Verdict
+from canvas_daemon.study.judging import Withdrawn
+from canvas_daemon.study.ratings import Rating
+
+_BATCH = 10
+_WORKER_SECONDS = 1800  # The first answer may have to wait for a model to download.
+
+
+class _Task(NamedTuple):
+    answer: Answer
+    attempt: Attempt
+    accepted_as: Rating | None
+    """The rating that the learner gave this same answer before."""
+
+
+def next_rest_ends(workspace: Workspace, now: Instant) -> Instant | None:
+    """When the first answer that is still being typed will have rested."""
+    rest = round(workspace.config.grading.rest_seconds * SECOND)
+    ends = (answer.at + rest for answer in workspace.journal.answers.pending())
+    return min((end for end in ends if now < end <= now + rest), default=None)
+
+
+def grade_rested(workspace: Workspace, now: Instant) -> None:
+    """Settle what needs no worker. Other graders take their turn in `GradingJob`."""
+    tasks = _tasks(workspace, now)
+    if tasks and workspace.config.grading.grader == "builtin":
+        _record(workspace, tasks, _built_in(workspace, tasks), now)
+
+
+class GradingJob(Job):
+    name = "grader"
+
+    def next_call(self, workspace: Workspace, now: Instant) -> Call | None:
+        settings = workspace.config.grading
+        if settings.grader == "builtin":
+            return None
+        self._tasks = _tasks(workspace, now)[:_BATCH]
+        arguments = ([task.attempt for task in self._tasks], settings)
+        return (
+            Call("canvas_daemon.grading.graders:grade", arguments, _WORKER_SECONDS)
+            if self._tasks
+            else None
+        )
+
+    def finish(self, workspace: Workspace, result: list[Grade], now: Instant) -> None:
+        _record(workspace, self._tasks, result, now)
+        if cause := next((grade.fallback for grade in result if grade.fallback), None):
+            what = f"The {workspace.config.grading.grader} grader failed: {cause}"
+            remedy = "The built-in grader stands in. Check `grading` in config.yaml."
+            workspace.journal.problems.report(self.name, ProblemError(what, remedy), now)
+
+    def fall_back(self, workspace: Workspace, problem: ProblemError, now: Instant) -> bool:
+        grades = _built_in(workspace, self._tasks)
+        _record(workspace, self._tasks, [replace(g, fallback=problem.what) for g in grades], now)
+        return True
+
+
+def _built_in(workspace: Workspace, tasks: Sequence[_Task]) -> list[Grade]:
+    from canvas_daemon.grading.graders import grade  # Not before someone types.
+
+    settings = replace(workspace.config.grading, grader="builtin")
+    return grade([task.attempt for task in tasks], settings)
+
+
+def _tasks(workspace: Workspace, now: Instant) -> list[_Task]:
+    """The rested answers that can be graded. Those with no back to go by are settled here."""
+    journal = workspace.journal
+    rest = workspace.config.grading.rest_seconds * SECOND
+    last_slot, last_at = journal.meta.get("last_answered", tuple[str, int]) or ("", 0)
+    tasks = []
+    for answer in journal.answers.pending():
+        moved_on = last_slot != answer.slot and last_at > answer.at
+        if not moved_on and 0 <= now - answer.at < rest:
+            continue
+        card = journal.cards.get(answer.card)
+        history = journal.reviews.of(answer.card)
+        own = [review for review in history if _is_about(workspace, review, answer)]
+        accepted = {
+            r.accepted_answer: r.rating for r in history if r.accepted_answer and r not in own
+        }
+        references = [text for text, rating in accepted.items() if rating >= Rating.GOOD]
+        if card and card.face.back:
+            references.insert(0, card.face.back)
+        if card and references:
+            attempt = Attempt(card.face.front, references[0], answer.text, tuple(references[1:]))
+            same = (
+                rating for text, rating in accepted.items() if _plain(text) == _plain(answer.text)
+            )
+            tasks.append(_Task(answer, attempt, max(same, default=None)))
+            continue
+        with journal.transaction():
+            journal.append(Answered(now, replace(answer, marking=None)))
+            if own and own[-1].answer != answer.text:
+                workspace.record(Corrected(now, replace(own[-1], answer=answer.text)))
+    return tasks
+
+
+def _is_about(workspace: Workspace, review: Review, answer: Answer) -> bool:
+    same_day = workspace.calendar.day(review.at) == workspace.calendar.day(answer.at)
+    return review.offer == answer.offer and same_day
+
+
+def _plain(text: str) -> list[str]:
+    return text.casefold().rstrip(".。").split()
+
+
+def _record(
+    workspace: Workspace, tasks: Sequence[_Task], grades: Sequence[Grade], now: Instant
+) -> None:
+    journal = workspace.journal
+    with journal.transaction():
+        waiting = journal.answers.pending()
+        for task, grade in zip(tasks, grades, strict=True):
+            answer = task.answer
+            if answer not in waiting:
+                continue  # The learner went on typing while this was being graded.
+            marking = _marking(workspace, grade, task.accepted_as)
+            journal.append(Answered(now, replace(answer, marking=marking)))
+            history = journal.reviews.of(answer.card)
+            if marking.sure or workspace.config.grading.unsure != "ask":
+                verdict = Verdict("grader", marking.rating, marking.score)
+                review = replace(
+                    new_review(workspace, answer.card, answer.at, verdict, answer.offer),
+                    canvas=answer.canvas,
+                    response_ms=answer.response_ms,
+                    answer=answer.text,
+                    trains=answer.trains,
+                )
+                record_review(workspace, workspace.judge.give(review, history, now))
+            else:
+                # A sure grade of the text so far does not speak for the text as it is now.
+                own = [review for review in history if _is_about(workspace, review, answer)]
+                signal = Withdrawn("grader", at_any_time=True)
+                record_review(workspace, workspace.judge.withdraw(signal, own, answer.at, now))
+
+
+def _marking(workspace: Workspace, grade: Grade, accepted_as: Rating | None) -> Marking:
+    bands, settings = workspace.config.rating.bands, workspace.config.grading
+    if accepted_as and rating_of(grade, bands, settings) < accepted_as:
+        lowest = (bands.hard, bands.good, bands.easy)[accepted_as - Rating.HARD]
+        grade = Grade(lowest, sure=True, grader=grade.grader)
+    return Marking(
+        score=grade.score,
+        rating=rating_of(grade, bands, settings),
+        sure=grade.sure,
+        grader=grade.grader,
+        missing=grade.missing,
+        faults=tuple((fault.kind, fault.text) for fault in grade.faults),
+        fallback=grade.fallback,
+    )

@@ -1,0 +1,103 @@
+"""The pass: scan, rate, grade, fire, publish. `run` and `once` share this one path."""
+
+import logging
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.operations import publishing, serving
+from canvas_daemon.operations.backing_up import back_up
+from canvas_daemon.operations.firing import FiringJob, owed_firing
+from canvas_daemon.operations.homes import record_rewording
+from canvas_daemon.operations.jobs import Jobs
+from canvas_daemon.operations.marking import grade_rested
+from canvas_daemon.operations.scanning import scan
+from canvas_daemon.operations.workspace import DamagedJournalError, Workspace
+from canvas_daemon.study.days import Instant
+from canvas_daemon.vault import layout
+
+log = logging.getLogger(__name__)
+
+NOTHING: Collection[str] = ()
+"""Hints for a pass that only collects the workers' results and does what time has made due."""
+
+WRITING = "writing"
+"""The subject of the problem that `Reviews/` cannot be written."""
+
+
+def run_pass(
+    workspace: Workspace, jobs: Jobs, now: Instant, hints: Collection[str] | None = None
+) -> list[str]:
+    """Look at the hinted files, or at everything. Returns the review canvases that it published.
+
+    A ProblemError means that nothing could be done. Lesser troubles are left for `status`.
+    """
+    try:
+        return _one_pass(workspace, jobs, now, hints)
+    except DamagedJournalError as problem:
+        log.warning("%s", problem.what)
+        return _one_pass(workspace, jobs, now, None)
+
+
+def open_journal(workspace: Workspace, now: Instant) -> int:
+    """Create or restore it if need be. Returns the number of its last fact."""
+    with suppress(DamagedJournalError), workspace.writing(now) as journal:
+        return journal.last_seq()
+    return workspace.journal.last_seq()
+
+
+def run_to_completion(workspace: Workspace, jobs: Jobs, clock: Callable[[], Instant]) -> list[str]:
+    """One whole pass, and then whatever its workers bring back."""
+    published = run_pass(workspace, jobs, clock())
+    while jobs.wait():
+        published += run_pass(workspace, jobs, clock(), NOTHING)
+    leave_in_order(workspace, clock())
+    return published
+
+
+def leave_in_order(workspace: Workspace, now: Instant) -> None:
+    """Before a process exits: bring feedback and the backup level with the journal."""
+    with workspace.writing(now):
+        if not serving.other_server(workspace.setup):
+            _write_out(workspace, now, backup=True)
+
+
+def _one_pass(
+    workspace: Workspace, jobs: Jobs, now: Instant, hints: Collection[str] | None
+) -> list[str]:
+    with workspace.writing(now) as journal:
+        # A firing must see all of the vault, and so must a journal that has just been rebuilt.
+        whole = hints is None or journal.meta.get("read_by", str) is None
+        whole = whole or (owed_firing(workspace, now) is not None and not jobs.is_busy(FiringJob))
+        standing_by = journal.problems.has("serving")
+        if whole or standing_by or layout.ABOUT in (hints or ()):
+            if other := serving.other_server(workspace.setup):
+                journal.problems.report("serving", other, now)
+                raise other
+            journal.problems.clear("serving")
+        scan(workspace, now, None if whole else hints)
+        if whole:
+            record_rewording(workspace)
+        jobs.collect(workspace, now)
+        grade_rested(workspace, now)
+        jobs.start(workspace, now)
+        return _write_out(workspace, now, backup=whole)
+
+
+def _write_out(workspace: Workspace, now: Instant, *, backup: bool) -> list[str]:
+    """A vault that cannot be written is reported, and tried again at every pass."""
+    journal, published = workspace.journal, []
+    backup = backup or journal.problems.has(WRITING)
+    try:
+        if backup:
+            serving.claim(workspace.setup)
+            publishing.furnish(workspace)
+        # The backup goes first: a canvas is useless to a restored journal that lacks its offers.
+        if backup or journal.offers.intended():
+            back_up(workspace, now)
+        published = publishing.write_intended(workspace)
+        publishing.write_feedback(workspace)
+        journal.problems.clear(WRITING)
+    except ProblemError as problem:
+        journal.problems.report(WRITING, problem, now)
+    return published

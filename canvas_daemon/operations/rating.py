@@ -1,0 +1,107 @@
+"""One change of marks to journal entries: reviews, corrections, take-backs and typed text."""
+
+import logging
+
+from msgspec.structs import replace
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.facts import (
+    Answer,
+    Answered,
+    Corrected,
+    Review,
+    Reviewed,
+    TakenBack,
+    Verdict,
+)
+from canvas_daemon.study.ids import unused_id
+from canvas_daemon.study.judging import Withdrawn
+from canvas_daemon.study.places import Place
+from canvas_daemon.study.restores import Change
+
+log = logging.getLogger(__name__)
+
+
+def rate(
+    workspace: Workspace,
+    change: Change,
+    at: Instant,
+    response_ms: int | None,
+    now: Instant,
+    *,
+    trains: bool = True,
+) -> None:
+    (before, place), judge = change, workspace.judge
+    if trains:
+        workspace.journal.meta.set("last_answered", (place.offer or place.card, at))
+    if place.marks.text != before.marks.text:
+        answer = Answer(
+            place.card, place.offer, place.marks.text, at, place.path, response_ms, trains
+        )
+        _record_text(workspace, answer, now)
+    for signal in judge.signals(before.marks, place.marks, offered=place.offer is not None):
+        history = workspace.journal.reviews.of(place.card)
+        own = [review for review in history if review.offer == place.offer]
+        if isinstance(signal, Withdrawn):
+            record_review(workspace, judge.withdraw(signal, own, at, now))
+            continue
+        review = replace(
+            new_review(workspace, place.card, at, signal.verdict, place.offer),
+            canvas=place.path,
+            response_ms=response_ms,
+            answer=_answer_rated(workspace, place, at, is_first=not own),
+            trains=trains,
+        )
+        if not judge.is_echo(review, signal, before.marks, history):
+            record_review(workspace, judge.give(review, history, now, replaces=signal.replaces))
+
+
+def new_review(
+    workspace: Workspace, card: str, at: Instant, verdict: Verdict, offer: str | None
+) -> Review:
+    # The same save read by two journals gets the same id, so merging them counts it once.
+    review_id = unused_id(workspace.journal.reviews.get, card, at, offer)
+    return Review(review_id, card, at, verdict, decided_at=at, offer=offer)
+
+
+def record_review(workspace: Workspace, fact: Reviewed | Corrected | TakenBack | None) -> None:
+    if fact is None:
+        return
+    workspace.record(fact)
+    if isinstance(fact, TakenBack):
+        log.info("Took back a review of card %s.", fact.card)
+    elif fact.review.trains:
+        review, verb = fact.review, "Corrected" if isinstance(fact, Corrected) else "Rated"
+        log.info(
+            "%s card %s: %s, by %s.", verb, review.card, review.rating.label, review.verdict.source
+        )
+
+
+def undo(workspace: Workspace, card_name: str | None, now: Instant) -> Review:
+    """Take back the review that was recorded last, of one card or of any."""
+    with workspace.writing(now) as journal:
+        review = journal.reviews.last_recorded(workspace.card(card_name).id if card_name else None)
+        if review is None:
+            raise ProblemError("There is no review to undo.", "`canvas-daemon history` lists them.")
+        workspace.record(TakenBack(now, review.card, review.id))
+    return review
+
+
+def _record_text(workspace: Workspace, answer: Answer, now: Instant) -> None:
+    journal = workspace.journal
+    known = journal.answers.get(answer.slot)
+    if not answer.text:
+        if known and known.text:
+            journal.append(Answered(now, answer))
+    elif not (answer.offer and known and known.text == answer.text):
+        # Feedback keeps showing the last marking until the new text has rested.
+        marking = known.marking if known and answer.offer else None
+        journal.answers.put(replace(answer, marking=marking), pending=True)
+
+
+def _answer_rated(workspace: Workspace, place: Place, at: Instant, *, is_first: bool) -> str | None:
+    """Text left over from an earlier day is not what today's colour is about."""
+    typed_today = workspace.calendar.day(place.typed_at) == workspace.calendar.day(at)
+    return (place.marks.text or None) if typed_today or (place.offer and is_first) else None

@@ -1,0 +1,51 @@
+"""`restore` and `take-over`: replacing the journal on request. The old one is always kept."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.operations import recovery, serving
+from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.facts import Entry
+from canvas_daemon.vault import layout
+
+
+class Restored(NamedTuple):
+    facts: int
+    cards: int
+    reviews: int
+    old_journal: Path | None
+
+
+def restore(workspace: Workspace, source: Literal["graph", "backup"], now: Instant) -> Restored:
+    setup = workspace.setup
+    with workspace.locked():
+        entries = recovery.from_graph(setup) if source == "graph" else recovery.from_backup(setup)
+        if not entries:
+            where = "The graph" if source == "graph" else setup.vault / layout.BACKUP
+            other = "backup" if source == "graph" else "graph"
+            raise ProblemError(
+                f"{where} holds nothing to restore, so the journal is unchanged.",
+                f"Try `canvas-daemon restore --from {other}`.",
+            )
+        return _serve_from(workspace, entries, now)
+
+
+def take_over(workspace: Workspace, now: Instant) -> Restored:
+    """Serve the vault from here, knowing all that the last machine backed up."""
+    with workspace.locked():
+        own = recovery.salvage(workspace.setup.state)
+        known = {entry.id for entry in own}
+        theirs = [entry for entry in recovery.from_backup(workspace.setup) if entry.id not in known]
+        return _serve_from(workspace, own + theirs, now)
+
+
+def _serve_from(workspace: Workspace, entries: Sequence[Entry], now: Instant) -> Restored:
+    workspace.close()
+    old_journal = recovery.replace_journal(workspace.setup, entries, now)
+    workspace.follow_settings()
+    serving.claim(workspace.setup)
+    journal = workspace.journal
+    return Restored(len(entries), journal.cards.counts()[0], journal.reviews.count(), old_journal)

@@ -1,0 +1,1 @@
+"""What the learner sees in `Reviews/`: values in, canvases and Markdown out."""

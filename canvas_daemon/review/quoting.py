@@ -1,0 +1,53 @@
+"""Putting a card's text inside our Markdown, so that it renders and cannot break out."""
+
+import re
+
+from canvas_daemon.study import markdown
+
+_OPENER = re.compile(
+    r"%%|\$\$|<!--(?!.*?-->)|<(?=/?(?:blockquote|div|pre|script|style|textarea)\b)", re.I | re.S
+)
+_BALANCED_TAGS = ("blockquote", "div", "pre")
+
+
+def contained(text: str) -> str:
+    """The text with nothing left open that would swallow or end what surrounds it."""
+    masked = markdown.prose(text)
+    balanced = tuple(tag for tag in _BALANCED_TAGS if _is_balanced(masked, tag))
+    pieces, start = [], 0
+    for found in _OPENER.finditer(masked):
+        if (
+            not masked[found.end() : found.end() + 11].lower().lstrip("/").startswith(balanced)
+            or found[0] != "<"
+        ):
+            pieces += [text[start : found.start()], markdown.escaped(found[0])]
+            start = found.end()
+    pieces.append(text[start:])
+    for span in markdown.verbatim_spans(text):
+        if span["fence"] and not span["closed"]:
+            pieces.append("\n" + span["fence"])
+    return "".join(pieces)
+
+
+def _is_balanced(text: str, tag: str) -> bool:
+    depth = 0
+    for closing in re.findall(rf"<(/?){tag}\b", text, re.IGNORECASE):
+        depth += -1 if closing else 1
+        if depth < 0:
+            return False
+    return depth == 0
+
+
+def quoted(text: str) -> str:
+    return "\n".join(f"> {line}" if line else ">" for line in text.splitlines())
+
+
+def callout(kind: str, title: str, *paragraphs: str, folded: bool = False) -> str:
+    body = "\n\n".join(filter(None, paragraphs))
+    return quoted(f"[!{kind}]{'-' if folded else ''} {title}\n{body}")
+
+
+def excerpt(text: str, limit: int = 60) -> str:
+    """The start of a front, as plain text on one line."""
+    line = " ".join(re.sub(r"^#+\s|\*\*", "", text).split())
+    return markdown.escaped(line if len(line) <= limit else line[: limit - 1].rstrip() + "…")

@@ -1,0 +1,110 @@
+"""Offers to a review canvas: a legend, then a grid of cards."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from canvas_daemon.canvas.model import PURPLE, YELLOW, Canvas, Edge, Node
+from canvas_daemon.review.feedback import feedback_height, heading, shown_back
+from canvas_daemon.review.quoting import callout, contained, excerpt
+from canvas_daemon.review.sizing import GRID, height_for
+from canvas_daemon.review.style import Style
+from canvas_daemon.study import markdown
+from canvas_daemon.study.ratings import Rating
+from canvas_daemon.study.triggers import Want
+
+_QUESTION_WIDTH = 420
+_SIDE_WIDTH = 400
+_CARD_WIDTH = _QUESTION_WIDTH + 2 * (GRID + _SIDE_WIDTH)
+_ARROW = 40
+_GUTTER = 120
+_ANSWER_HEIGHTS = (120, 360)
+_EMBEDDED_NOTE_HEIGHT = 640  # A whole note scrolls, or one card would fill the screen.
+
+
+class Item(NamedTuple):
+    key: str
+    want: Want
+    intervals: Mapping[Rating, int]
+
+
+class _Cell(NamedTuple):
+    key: str
+    front: str
+    back: str
+    front_height: int
+    height: int
+
+
+def review_canvas(items: Sequence[Item], legend: str, feedback_note: str, style: Style) -> Canvas:
+    nodes = list(legend_nodes(legend, style, _CARD_WIDTH))
+    top = max(node.y + node.height for node in nodes) + _GUTTER - 2 * GRID
+    cells = [_cell(item, style) for item in items]
+    columns = 1 if len(cells) <= 4 else 2 if len(cells) <= 30 else 3
+    for first in range(0, len(cells), columns):
+        row = cells[first : first + columns]
+        front_height = max(cell.front_height for cell in row)
+        height = front_height + max(cell.height - cell.front_height for cell in row)
+        for column, cell in enumerate(row):
+            subpath = "#" + heading(first + column + 1, style.words)
+            cell = cell._replace(front_height=front_height, height=height)
+            nodes += _nodes(cell, column * (_CARD_WIDTH + _GUTTER), top, feedback_note, subpath)
+        top += height + _GUTTER - 2 * GRID
+    edges = (Edge(f"e_{i.key}", f"q_{i.key}", f"a_{i.key}", "bottom", "top") for i in items)
+    return Canvas(tuple(nodes), tuple(edges))
+
+
+def legend_nodes(text: str, style: Style, width: int) -> Iterator[Node]:
+    height = height_for(text, width)
+    yield Node("legend", "text", 0, 0, width, height, text=text)
+    swatch_width = (width - 3 * GRID) // 4
+    for column, (rating, colour) in enumerate(style.colours.items()):
+        label = f"**{style.words.rating(rating)}** · {style.words.rating_hints[rating - 1]}"
+        x, y = column * (swatch_width + GRID), height + GRID
+        size = swatch_width, height_for(label, swatch_width)
+        yield Node(f"legend_{rating.name.lower()}", "text", x, y, *size, colour, label)
+
+
+def _cell(item: Item, style: Style) -> _Cell:
+    card, words = item.want.card, style.words
+    front = card.face.front
+    if item.want.missed:
+        reason = words.reasons[item.want.relation].format(excerpt(item.want.missed.face.front))
+        front = f"{contained(front)}\n\n*{reason}*"
+    intervals = " ".join(
+        f"{style.swatch(rating)}\u00a0{words.span(item.intervals[rating])}"
+        for rating in style.colours
+    )
+    source = words.source.format(markdown.link_to(card.canvas, card.canvas_name))
+    back = callout(
+        "question",
+        words.show_back,
+        shown_back(card) or words.no_back,
+        f"{intervals}\n{source}",
+        folded=True,
+    )
+    front_height = height_for(front, _QUESTION_WIDTH, at_least=100)
+    shortest, tallest = _ANSWER_HEIGHTS
+    answer_height = min(height_for(card.back or "", _QUESTION_WIDTH, shortest), tallest)
+    back_height = height_for(back, _SIDE_WIDTH)
+    if card.face.note:
+        note_height = height_for(card.back or "", _SIDE_WIDTH - 80) + 200
+        back_height = max(back_height, min(note_height, _EMBEDDED_NOTE_HEIGHT))
+    height = max(
+        front_height + _ARROW + answer_height,
+        back_height,
+        min(feedback_height(card, _SIDE_WIDTH), _EMBEDDED_NOTE_HEIGHT),
+    )
+    return _Cell(item.key, front, back, front_height, height)
+
+
+def _nodes(cell: _Cell, x: float, y: float, note: str, subpath: str) -> list[Node]:
+    key, below = cell.key, cell.front_height + _ARROW
+    feedback_x = x + _QUESTION_WIDTH + GRID
+    back_x = feedback_x + _SIDE_WIDTH + GRID
+    side = _SIDE_WIDTH, cell.height
+    return [
+        Node(f"q_{key}", "text", x, y, _QUESTION_WIDTH, cell.front_height, PURPLE, cell.front),
+        Node(f"a_{key}", "text", x, y + below, _QUESTION_WIDTH, cell.height - below, YELLOW),
+        Node(f"f_{key}", "file", feedback_x, y, *side, file=note, subpath=subpath),
+        Node(f"b_{key}", "text", back_x, y, *side, text=cell.back),
+    ]

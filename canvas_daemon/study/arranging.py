@@ -1,0 +1,50 @@
+"""The order of cards on a review canvas."""
+
+import re
+from collections.abc import Sequence
+
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.neighbours import PREREQUISITE
+from canvas_daemon.study.triggers import Want
+
+_IN_VIEW = 3  # The grid has up to three columns, so these are beside a card or above it.
+_LOOK_AHEAD = 20
+_COMPARED_CHARACTERS = 300
+
+
+def arranged(wants: Sequence[Want]) -> list[Want]:
+    """Prerequisites first, and cards that give each other away apart, as far as can be."""
+    waiting = sorted(wants, key=lambda want: want.relation != PREREQUISITE)
+    texts = {want.card.id: _texts(want.card) for want in wants}
+    placed: list[Want] = []
+
+    def clash(want: Want) -> int:
+        """How near the nearest give-away would be: 0 for none in view."""
+        front, back = texts[want.card.id]
+        for distance, other in enumerate(reversed(placed[-_IN_VIEW:])):
+            other_front, other_back = texts[other.card.id]
+            if (back and back in other_front) or (other_back and other_back in front):
+                return _IN_VIEW - distance
+        return 0
+
+    while waiting:
+        blocked = {w.missed.id for w in waiting if w.missed and w.relation == PREREQUISITE}
+        free = [want for want in waiting[:_LOOK_AHEAD] if want.card.id not in blocked] or waiting[
+            :1
+        ]
+        choice = next((want for want in free if not clash(want)), None) or min(free, key=clash)
+        waiting.remove(choice)
+        placed.append(choice)
+    return placed
+
+
+def _texts(card: Card) -> tuple[str, str]:
+    return _words(card.face.front), _words(card.back or "")
+
+
+def _words(text: str) -> str:
+    """Spaced so that `in` matches whole words, and single Chinese characters."""
+    words = re.findall(
+        r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text[:_COMPARED_CHARACTERS].casefold()
+    )
+    return f" {' '.join(words)} " if words else ""

@@ -1,0 +1,64 @@
+"""A node's front, and its own back if it has one."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from canvas_daemon.canvas.model import Node
+from canvas_daemon.study import markdown
+from canvas_daemon.study.facts import Face
+
+_SEPARATOR_LINE = re.compile(r"^[ \t\u3000]*+(?:[?？]|[-－]{3,}+)[ \t\u3000]*+$", re.MULTILINE)
+# Between ASCII words it needs spaces, or `std::vector` and Dataview's `key:: value` would be cards.
+_INLINE_SEPARATOR = re.compile(
+    r"(?<![!-~：])::(?![:：])|(?<![:：])：：(?![:：])|(?<![:：])::(?=[^\0-~：])"
+)
+_TITLE_LINE = re.compile(r"#{1,6}[ \t]+\S.*|(\*\*|__)(?:(?!\1).)+\1[:：]?")
+_ONLY_TAGS = re.compile(r"(?:\s*+#[^\s#]++)*+\s*+")
+
+
+class Faces(NamedTuple):
+    by_part: dict[str, Face]
+    """One card per entry; none for a node that cannot be a card."""
+    explicit: bool = False
+    """Written as a card, so it needs no colour to become one."""
+
+
+def faces_of(node: Node, notes: Mapping[str, str]) -> Faces:
+    match node.type:
+        case "text":
+            return _text_faces(markdown.without_front_matter(node.text).strip())
+        case "file" if node.file:
+            return Faces({"": _file_face(node, notes.get(node.file))})
+        case "link" if node.url:
+            return Faces({"": Face(node.url)})
+    return Faces({})
+
+
+def is_note(path: str) -> bool:
+    return path.lower().endswith(".md")
+
+
+def _text_faces(text: str) -> Faces:
+    if _ONLY_TAGS.fullmatch(text):
+        return Faces({})
+    masked = markdown.prose(text)
+    for separator in (_SEPARATOR_LINE, _INLINE_SEPARATOR):
+        for found in separator.finditer(masked):
+            front, back = text[: found.start()].strip(), text[found.end() :].strip()
+            if front and back:
+                return Faces({"": Face(front, back)}, explicit=True)
+    title, _, body = text.partition("\n")
+    if body.strip() and _TITLE_LINE.fullmatch(title.strip()):
+        return Faces({"": Face(title.strip(), body.strip())})
+    return Faces({"": Face(text)})
+
+
+def _file_face(node: Node, note: str | None) -> Face:
+    if not is_note(node.file):
+        return Face(markdown.link_to(node.file + node.subpath, embed=True))
+    heading = node.subpath.rpartition("#")[2]
+    front = heading if heading and not heading.startswith("^") else PurePosixPath(node.file).stem
+    back = markdown.section(note, node.subpath) if note else None
+    return Face(front, back, node.file + node.subpath) if back else Face(front)

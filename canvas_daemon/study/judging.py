@@ -1,0 +1,146 @@
+"""Changes to reviews: whether a verdict adds a review, corrects one or takes one back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from canvas_daemon.canvas.model import PURPLE, YELLOW
+from canvas_daemon.config.schema import Bands
+from canvas_daemon.study.days import Calendar, Instant
+from canvas_daemon.study.facts import Corrected, Review, Reviewed, Source, TakenBack, Verdict
+from canvas_daemon.study.places import AS_PUBLISHED, Marks
+from canvas_daemon.study.ratings import Rating, rating_of_score
+
+_STRENGTH = {"grader": 0, "score": 1, "colour": 2}
+
+
+class Given(NamedTuple):
+    verdict: Verdict
+    replaces: bool = False
+    """The question's colour gave way to the answer's, or the reverse: one answer, not two."""
+    after_clearing: bool = False
+
+
+class Withdrawn(NamedTuple):
+    source: Source
+    at_any_time: bool
+
+
+@dataclass(frozen=True)
+class Judge:
+    calendar: Calendar
+    colours: Mapping[str, Rating]
+    bands: Bands
+    correction_ms: int
+
+    def signals(self, old: Marks, new: Marks, *, offered: bool) -> list[Given | Withdrawn]:
+        """What a change of marks says, apart from typed text, in the order in which to act."""
+        signals: list[Given | Withdrawn] = []
+        if new.score is not None and new.score != old.score:
+            verdict = Verdict("score", rating_of_score(new.score, self.bands), new.score)
+            signals.append(Given(verdict))
+        was, now = self._colour(old), self._colour(new)
+        if now and now != was:
+            replaces = bool(was) and (old.colour == was) != (new.colour == now)
+            cleared = not was and not _coloured_as_published(old)
+            signals.append(Given(Verdict("colour", self.colours[now]), replaces, cleared))
+        elif _coloured_as_published(new) and not _coloured_as_published(old):
+            signals.append(Withdrawn("colour", at_any_time=True))
+        elif was and not now:
+            signals.append(Withdrawn("colour", at_any_time=False))
+        # On a study canvas, wiping an answer makes room for the next one and takes nothing back.
+        if offered and new.score is None and old.score is not None:
+            signals.append(Withdrawn("score", at_any_time=True))
+        if offered and old.text and not new.text:
+            signals.append(Withdrawn("grader", at_any_time=True))
+        return signals
+
+    def _colour(self, marks: Marks) -> str:
+        if marks.colour in self.colours:
+            return marks.colour
+        counts = marks.question_colour != PURPLE and marks.question_colour in self.colours
+        return marks.question_colour if counts else ""
+
+    def is_echo(self, review: Review, given: Given, old: Marks, history: Sequence[Review]) -> bool:
+        """Whether this is a review that we have, reaching another copy of its canvas."""
+        own = [each for each in history if each.offer == review.offer]
+        if not own:
+            return False
+        last = own[-1]
+        if review.offer is None:
+            same_day = self.calendar.day(last.at) == self.calendar.day(review.at)
+            return same_day and last.verdict == review.verdict and last.canvas != review.canvas
+        if old == AS_PUBLISHED:
+            return any(review.verdict in (each.verdict, each.overruled) for each in own)
+        return last.verdict == review.verdict and not given.after_clearing
+
+    def give(
+        self, review: Review, history: Sequence[Review], now: Instant, *, replaces: bool = False
+    ) -> Reviewed | Corrected | None:
+        prior = self._prior(review, history)
+        if prior is None:
+            return Reviewed(now, review)
+        strength = _STRENGTH[review.verdict.source]
+        lead = strength - _STRENGTH[prior.verdict.source]
+        if lead < 0:
+            if prior.overruled and _STRENGTH[prior.overruled.source] > strength:
+                return None
+            return Corrected(now, replace(prior, overruled=review.verdict))
+        if lead == 0:
+            is_colour = review.verdict.source == "colour"
+            if is_colour and not replaces and not self._in_time(prior, review.at):
+                # Relearning. The text still in the node was the earlier review's answer.
+                return Reviewed(now, replace(review, answer=None))
+            if review.at < prior.decided_at:
+                return None
+        still_typing = review.verdict.source == "grader"
+        corrected = replace(
+            prior,
+            verdict=review.verdict,
+            decided_at=review.at,
+            overruled=prior.verdict if lead > 0 else prior.overruled,
+            answer=review.answer or prior.answer,
+            response_ms=(still_typing and review.response_ms) or prior.response_ms,
+        )
+        return Corrected(now, corrected)
+
+    def withdraw(
+        self, signal: Withdrawn, own: Sequence[Review], at: Instant, now: Instant
+    ) -> Corrected | TakenBack | None:
+        """`own` holds the reviews of one offer, or those of one card made on study canvases."""
+        if not own:
+            return None
+        last = own[-1]
+        if last.overruled and last.overruled.source == signal.source:
+            return Corrected(now, replace(last, overruled=None))
+        if last.verdict.source != signal.source:
+            return None
+        if not (signal.at_any_time or self._in_time(last, at)):
+            return None
+        if last.overruled:
+            return Corrected(now, replace(last, verdict=last.overruled, overruled=None))
+        return TakenBack(now, last.card, last.id)
+
+    def _prior(self, review: Review, history: Sequence[Review]) -> Review | None:
+        """The review that this one may be a second thought about."""
+        day = self.calendar.day(review.at)
+        # A colour on the study canvas can overrule what was typed into a review canvas.
+        any_offer = review.offer is None and review.verdict.source == "colour"
+        near = [
+            each
+            for each in history
+            if each.verdict.source in _STRENGTH
+            and (any_offer or each.offer == review.offer)
+            and (self._in_time(each, review.at) or self.calendar.day(each.at) == day)
+        ]
+        earlier = [each for each in near if each.at <= review.at]
+        return earlier[-1] if earlier else next(iter(near), None)
+
+    def _in_time(self, review: Review, at: Instant) -> bool:
+        return abs(at - review.decided_at) <= self.correction_ms
+
+
+def _coloured_as_published(marks: Marks) -> bool:
+    return (marks.colour, marks.question_colour) == (YELLOW, PURPLE)

@@ -1,0 +1,51 @@
+"""The learner's structure on a canvas: edges, groups and wikilinks."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from canvas_daemon.canvas.model import Canvas, Node
+from canvas_daemon.study import markdown
+from canvas_daemon.study.faces import is_note
+from canvas_daemon.study.facts import Link
+
+_WIKILINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
+_ATTACHMENT = re.compile(r"\.(?:avif|bmp|gif|jpe?g|m4a|mp[34]|ogg|pdf|png|svg|wav|web[mp])$", re.I)
+
+
+def links_on(canvas: Canvas, cards: Mapping[str, Sequence[str]]) -> set[Link]:
+    """`cards` gives the ids of the cards that each node holds."""
+    groups = [node for node in canvas.nodes if node.type == "group"]
+    links = {
+        link
+        for node in canvas.nodes
+        for card in cards.get(node.id, ())
+        for link in _from_node(card, node, groups)
+    }
+    for edge in canvas.edges:
+        tail, head = edge.arrow
+        links.update(
+            Link(card, "edge", target, edge.label)
+            for card in cards.get(tail, ())
+            for target in cards.get(head, ())
+            if target != card
+        )
+    return links
+
+
+def _from_node(card: str, node: Node, groups: Sequence[Node]) -> Iterator[Link]:
+    for group in groups:
+        if group.contains(node):
+            yield Link(card, "group", group.id, group.label)
+    if is_note(node.file):
+        name = _note_name(node.file)
+        yield Link(card, "shows", name.casefold(), name)
+    if "[[" in node.text:
+        for target in _WIKILINK.findall(markdown.prose(node.text)):
+            if (name := _note_name(target)) and not _ATTACHMENT.search(name):
+                yield Link(card, "mentions", name.casefold(), name)
+
+
+def _note_name(target: str) -> str:
+    name = PurePosixPath(target.strip().rstrip("\\")).name
+    return name[:-3] if is_note(name) else name

@@ -1,0 +1,25 @@
+"""Response time, estimated from the gaps between saves."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from canvas_daemon.study.days import MINUTE, SECOND, Instant
+from canvas_daemon.study.places import CanvasRecord
+
+_LONGEST_PAUSE = 10 * MINUTE  # After this, the learner was elsewhere and the start is unknown.
+
+
+def timed(
+    record: CanvasRecord, nodes: Collection[str], saved_at: Instant, cap_seconds: float
+) -> tuple[CanvasRecord, int | None]:
+    """Work on a card runs from the last save about another card to the last save about this one.
+
+    So it is unknown for the first card of a sitting, and when one save changes several cards.
+    """
+    node = next(iter(nodes)) if len(nodes) == 1 else ""
+    since = None
+    if node and record.answered_at and 0 < saved_at - record.answered_at <= _LONGEST_PAUSE:
+        since = record.answering_since if node == record.answering else record.answered_at
+    record = replace(record, answering=node, answering_since=since, answered_at=saved_at)
+    return record, None if since is None else min(saved_at - since, round(cap_seconds * SECOND))

@@ -1,0 +1,62 @@
+"""Telling the learner's changes from an earlier version of the file coming back."""
+
+from collections.abc import Container, Iterable, Sequence
+from typing import NamedTuple
+
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.ids import digest
+from canvas_daemon.study.places import AS_PUBLISHED, CanvasRecord, Marks, Place
+
+_NOTHING_MARKED = "blank"
+
+
+class Change(NamedTuple):
+    before: Place
+    after: Place
+
+
+def node_state(place: Place) -> str:
+    marks: Marks = place.marks
+    return digest(
+        place.offer or place.card, marks.colour, marks.question_colour, marks.score, marks.text
+    )
+
+
+def canvas_state(places: Iterable[Place]) -> str:
+    """The same for every copy and every name of a canvas that carries the same marks."""
+    marked = sorted(node_state(place) for place in places if place.marks != place.blank)
+    return digest(*marked) if marked else _NOTHING_MARKED
+
+
+def learners_changes(
+    changes: Sequence[Change],
+    *,
+    state: str,
+    came_or_went: int,
+    seen: Container[str],
+    record: CanvasRecord,
+    saved_at: Instant,
+    now: Instant,
+) -> list[Change]:
+    """`came_or_went` counts marked nodes that returned to the file or left it in this save."""
+    if state == record.before_restore:
+        return []
+    several = len({change.after.node_id for change in changes}) + came_or_went > 1
+    if several and (state == _NOTHING_MARKED or state in seen):
+        return []
+    # A device that never saw our answers can overwrite them while it adds one of its own.
+    several_withdrawn = sum(change.after.marks == AS_PUBLISHED for change in changes) > 1
+
+    def is_restore(before: Place, after: Place) -> bool:
+        if several_withdrawn and after.marks == AS_PUBLISHED:
+            return True
+        went_back = before.restored or after.marks == after.blank or node_state(after) in seen
+        # A last save that lies in the future means the clock moved, and proves nothing.
+        return went_back and saved_at <= max(record.saved_at, before.marked_at) <= now
+
+    return [change for change in changes if not is_restore(*change)]
+
+
+def latest(known: Instant, saved_at: Instant, now: Instant) -> Instant:
+    """The later of two save times, unless the known one came from a clock that has gone back."""
+    return max(known, saved_at) if known <= now else saved_at

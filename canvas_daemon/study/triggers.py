@@ -1,0 +1,107 @@
+"""When triggers fire, and which cards each of them wants."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from canvas_daemon.config.schema import Triggers
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Calendar, Day, Instant, clock_time, to_instant
+from canvas_daemon.study.facts import Fired
+
+ADAPTIVE = 4
+
+
+class Slot(NamedTuple):
+    """One of the times at which triggers fire."""
+
+    at: Instant
+    day: Day
+    clock: str
+
+
+class Milestone(NamedTuple):
+    trigger: int
+    at: Instant
+    day: Day
+    met: bool
+
+
+class Want(NamedTuple):
+    card: Card
+    trigger: int
+    due: Day
+    missed: Card | None = None
+    """The missed card on whose account a card that is not due is wanted."""
+    relation: str = ""
+
+
+def _slots(triggers: Triggers, calendar: Calendar, now: Instant) -> list[Slot]:
+    clocks = [clock_time(text) for text in triggers.at] or [calendar.day_start]
+    today = calendar.day(now)
+    return sorted(
+        Slot(calendar.at(day, clock), day, f"{clock:%H:%M}")
+        for day in range(today - 1, today + 3)
+        for clock in clocks
+    )
+
+
+def next_slot(triggers: Triggers, calendar: Calendar, now: Instant) -> Slot:
+    return next(slot for slot in _slots(triggers, calendar, now) if slot.at > now)
+
+
+def owed_slot(
+    triggers: Triggers, calendar: Calendar, recent: Sequence[Fired], now: Instant
+) -> Slot | None:
+    """The latest slot, if it has not fired. Any missed before it collapse into it."""
+    slot = [slot for slot in _slots(triggers, calendar, now) if slot.at <= now][-1]
+    for fired in recent:
+        # The first test survives a change of time zone, the second a change of `triggers.at`.
+        if (fired.day, fired.clock) == (slot.day, slot.clock) or slot.at <= fired.at <= now:
+            return None
+    return slot
+
+
+def _delays(triggers: Triggers) -> list[tuple[int, timedelta]]:
+    first, second, third = triggers.trigger_1, triggers.trigger_2, triggers.trigger_3
+    delays = (
+        (1, first.enabled, timedelta(hours=first.hours)),
+        (2, second.enabled, timedelta(days=second.days)),
+        (3, third.enabled, timedelta(days=third.days)),
+    )
+    return [(trigger, delay) for trigger, enabled, delay in delays if enabled]
+
+
+def milestones(card: Card, triggers: Triggers, calendar: Calendar) -> Iterator[Milestone]:
+    # Adding to a local time keeps the clock face, so summer time cannot shift the day.
+    learned, revisited = calendar.local(card.first_learned), card.revisited
+    for trigger, delay in _delays(triggers):
+        at = to_instant(learned + delay)
+        day = calendar.day(at)
+        yield Milestone(trigger, at, day, met=revisited is not None and revisited >= day)
+
+
+def wanted(
+    cards: Iterable[Card], triggers: Triggers, calendar: Calendar, day: Day, before: Instant
+) -> list[Want]:
+    """Each card that falls due by `day` and `before`, under the lowest trigger that wants it.
+
+    Nothing is taken from a later study day, because a review today could not meet it.
+    Fresh work comes first, then what has waited longest.
+    """
+    longest = max((delay for _, delay in _delays(triggers)), default=timedelta())
+    all_met_after = (longest + timedelta(days=1)) // timedelta(milliseconds=1)
+    wants = []
+    for card in cards:
+        want = None
+        # Most cards are long past their milestones, and time zones are slow.
+        if not card.memory or card.memory.last_reviewed - card.first_learned < all_met_after:
+            for milestone in milestones(card, triggers, calendar):
+                if not milestone.met and milestone.day <= day and milestone.at < before:
+                    want = Want(card, milestone.trigger, milestone.day)
+                    break
+        if not want and triggers.trigger_4.enabled and (due := card.due(calendar)) <= day:
+            want = Want(card, ADAPTIVE, due)
+        if want:
+            wants.append(want)
+    return sorted(wants, key=lambda w: (w.trigger == ADAPTIVE or w.due < day, w.due))

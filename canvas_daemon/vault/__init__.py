@@ -1,0 +1,1 @@
+"""The vault on disk: finding and reading its canvases, and writing inside `Reviews/`."""

@@ -1,0 +1,76 @@
+"""`Reviews/Backup/`: every fact, as one gzip file of JSON Lines per month. Files only grow."""
+
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.study.days import Instant, to_datetime
+from canvas_daemon.study.facts import Entry
+from canvas_daemon.vault.layout import BACKUP
+from canvas_daemon.vault.writing import ReviewsFolder
+
+FORMAT_VERSION = 1
+
+_HEADER_KEY = b'{"canvas_daemon_backup":'
+_HEADER = b"%s%d}\n" % (_HEADER_KEY, FORMAT_VERSION)
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+class Backup(NamedTuple):
+    entries: list[Entry]
+    damaged: list[str]
+    """Files that could be read only in part."""
+
+
+def backup_files(root: Path) -> list[Path]:
+    return sorted((root / BACKUP).glob("*.gz"))
+
+
+def backup_sizes(root: Path) -> dict[str, int]:
+    return {file.name: file.stat().st_size for file in backup_files(root)}
+
+
+def append_to_backup(
+    root: Path, entries: Sequence[Entry], now: Instant, avoid: Iterable[str] = ()
+) -> None:
+    """Add a gzip member to this month's file, or to a new one if that is named in `avoid`."""
+    name = f"{to_datetime(now):%Y-%m}"
+    while f"{name}.jsonl.gz" in avoid:
+        name += "+"
+    path = f"{BACKUP}/{name}.jsonl.gz"
+    earlier = b""
+    with suppress(FileNotFoundError):
+        earlier = (root / path).read_bytes()
+    lines = _HEADER + msgspec.json.Encoder().encode_lines(entries)
+    ReviewsFolder(root).replace(path, earlier + gzip.compress(lines, compresslevel=6, mtime=0))
+
+
+def read_backup(root: Path) -> Backup:
+    """Each fact once and in order, whatever conflict copies a sync tool has added."""
+    by_id: dict[str, Entry] = {}
+    damaged = []
+    for file in backup_files(root):
+        try:
+            for entry in _entries(file):
+                by_id.setdefault(entry.id, entry)
+        except (OSError, EOFError, ValueError, zlib.error):
+            damaged.append(file.name)
+    return Backup(sorted(by_id.values(), key=lambda entry: entry.seq), damaged)
+
+
+def _entries(file: Path) -> Iterator[Entry]:
+    with gzip.open(file) as lines:
+        for line in lines:
+            if not line.startswith(_HEADER_KEY):
+                yield _decode(line)
+            elif int(line[len(_HEADER_KEY) :].strip(b"}\r\n")) > FORMAT_VERSION:
+                raise ProblemError(
+                    f"{BACKUP}/{file.name} was written by a newer canvas-daemon.",
+                    "Upgrade canvas-daemon to read it.",
+                )

@@ -1,0 +1,25 @@
+"""Our folder in the vault. Paths are relative to the vault, with forward slashes."""
+
+REVIEWS = "Reviews"
+ARCHIVE = f"{REVIEWS}/Archive"
+BACKUP = f"{REVIEWS}/Backup"
+FEEDBACK = f"{REVIEWS}/Feedback"
+INBOX = f"{REVIEWS}/Inbox"
+MAPS = f"{REVIEWS}/Maps"
+
+ABOUT = f"{REVIEWS}/About this folder.md"
+CONFIG = f"{REVIEWS}/config.yaml"
+START_HERE = f"{REVIEWS}/Start here.canvas"
+
+
+def is_inside(path: str, folder: str) -> bool:
+    # On macOS and Windows an existing `reviews/` is the same folder as ours.
+    return path.lower().startswith(folder.lower() + "/")
+
+
+def review_canvas(name: str) -> str:
+    return f"{REVIEWS}/{name}.canvas"
+
+
+def feedback_note(name: str) -> str:
+    return f"{FEEDBACK}/{name}.md"

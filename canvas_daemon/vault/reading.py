@@ -1,0 +1,84 @@
+"""Reading the learner's files. Nothing outside the vault is ever opened."""
+
+import errno
+import os
+import stat
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from canvas_daemon.canvas.reading import MAX_BYTES
+from canvas_daemon.study.days import Instant
+from canvas_daemon.vault.scanning import UNSETTLED, settled_stamp, stamp_of
+
+MAX_NOTE_BYTES = 256 * 1024
+_READ_ATTEMPTS = 3
+
+
+class Contents(NamedTuple):
+    data: bytes
+    saved_at: Instant
+    stamp: str
+
+
+class Notes(NamedTuple):
+    texts: dict[str, str]
+    stamps: dict[str, str | None]
+    """None for a note that is not there."""
+
+
+def read_file(root: Path, disk: str, limit: int = MAX_BYTES + 1) -> Contents:
+    real = os.path.realpath(disk)
+    if not real.startswith(str(root).rstrip(os.sep) + os.sep):
+        raise PermissionError(errno.EACCES, "it links to a file outside the vault")
+    # O_NONBLOCK, because opening a pipe would wait for ever.
+    flags = getattr(os, "O_NONBLOCK", 0)
+    with open(real, "rb", opener=lambda path, mode: os.open(path, mode | flags)) as file:
+        after = os.fstat(file.fileno())
+        if not stat.S_ISREG(after.st_mode):
+            raise OSError(errno.EINVAL, "it is not an ordinary file")
+        # The bytes and the mtime must belong to the same save.
+        for _ in range(_READ_ATTEMPTS):
+            before = after
+            file.seek(0)
+            data = file.read(min(limit, before.st_size + 1))
+            if stamp_of(after := os.fstat(file.fileno())) == stamp_of(before):
+                break
+    return Contents(data, after.st_mtime_ns // 1_000_000, settled_stamp(after))
+
+
+def _locate(root: Path, path: str) -> tuple[str, os.stat_result] | None:
+    spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
+    for spelling in spellings:
+        disk = f"{root}/{spelling}"
+        try:
+            return disk, os.stat(disk)  # noqa: PTH116 - called for every note at every scan.
+        except (OSError, ValueError):
+            continue
+    return None
+
+
+def note_stamp(root: Path, path: str) -> str | None:
+    found = _locate(root, path)
+    return stamp_of(found[1]) if found else None
+
+
+def read_notes(root: Path, paths: Iterable[str]) -> Notes:
+    notes = Notes({}, {})
+    for path in paths:
+        found = _locate(root, path)
+        notes.stamps[path] = UNSETTLED if found else None
+        try:
+            if found:
+                contents = read_file(root, found[0], MAX_NOTE_BYTES)
+                notes.texts[path], notes.stamps[path] = _decoded(contents.data), contents.stamp
+        except OSError:
+            continue
+    return notes
+
+
+def _decoded(data: bytes) -> str:
+    wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

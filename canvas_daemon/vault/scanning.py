@@ -1,0 +1,119 @@
+"""Finding canvases, and telling cheaply whether a file may have changed."""
+
+import os
+import stat
+import time
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from canvas_daemon.errors import ProblemError
+
+UNSETTLED = ""
+"""A stamp that matches nothing, so the file is read again."""
+
+# A second save within one tick of a coarse file system (2 s on FAT) keeps the same times.
+_SETTLE_NS = 2_000_000_000
+
+
+class Found(NamedTuple):
+    disk: str
+    """As the disk spells it, which on macOS may be decomposed Unicode."""
+    stamp: str
+
+
+class Listing(NamedTuple):
+    canvases: dict[str, Found]
+    unreadable: dict[str, ProblemError]
+    """Folders and files that could not be examined. What was in them is not taken as deleted."""
+
+
+def key_of(relative: str) -> str:
+    """The journal's name for a path, the same on every system."""
+    printable = relative.replace(os.sep, "/").encode(errors="backslashreplace").decode()
+    return unicodedata.normalize("NFC", printable)
+
+
+def is_hidden(relative: str) -> bool:
+    return relative.startswith(".") or f"{os.sep}." in relative
+
+
+def is_canvas(name: str) -> bool:
+    return name[-7:].lower() == ".canvas"
+
+
+def stamp_of(status: os.stat_result) -> str:
+    # ctime gives away an edit that kept its size and had its mtime put back.
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def settled_stamp(status: os.stat_result) -> str:
+    fresh = 0 <= time.time_ns() - status.st_ctime_ns < _SETTLE_NS
+    return UNSETTLED if fresh else stamp_of(status)
+
+
+def require_vault(root: Path, *, served_before: bool = False) -> None:
+    try:
+        with os.scandir(root) as entries:
+            # An unmounted drive leaves an empty folder behind; ours would hold `Reviews/` at least.
+            reason = "is empty" if served_before and not any(entries) else None
+    except FileNotFoundError:
+        reason = "does not exist"
+    except OSError as error:
+        reason = f"cannot be opened ({error.strerror})"
+    if reason:
+        raise ProblemError(
+            f"The vault {root} {reason}.",
+            "Mount its drive or correct --vault. No card has been changed.",
+        )
+
+
+def walk(root: Path) -> Listing:
+    """Every canvas outside dot-folders. Links to folders are not followed."""
+    listing = Listing({}, {})
+    prefix = len(str(root).rstrip(os.sep)) + 1
+    folders = [str(root)]
+    while folders:
+        folder = folders.pop()
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.name[0] == ".":
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+                    elif is_canvas(entry.name):
+                        _examine(entry.path, key_of(entry.path[prefix:]), listing)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            key = key_of(folder[prefix:])
+            listing.unreadable[key] = cannot_read(key, error)
+    return listing
+
+
+def look_at(root: Path, relatives: Iterable[str]) -> Listing:
+    listing = Listing({}, {})
+    for relative in relatives:
+        _examine(str(root / relative), key_of(relative), listing)
+    return listing
+
+
+def _examine(disk: str, key: str, listing: Listing) -> None:
+    try:
+        status = os.stat(disk)  # noqa: PTH116 - pathlib doubles the time of a scan.
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        listing.unreadable[key] = cannot_read(key, error)
+    else:
+        if stat.S_ISREG(status.st_mode):
+            listing.canvases[key] = Found(disk, stamp_of(status))
+
+
+def cannot_read(path: str, error: OSError) -> ProblemError:
+    return ProblemError(
+        f"{path} cannot be read ({error.strerror}).",
+        "Check its permissions, or download it if it is only in the cloud. Its cards are kept.",
+    )

@@ -1,0 +1,121 @@
+"""The only code that changes the vault, and only inside `Reviews/`. Callers hold the lock."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from canvas_daemon.canvas.reading import UnreadableCanvasError, meaning, parse_canvas
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.study.days import Instant
+from canvas_daemon.vault.layout import REVIEWS
+from canvas_daemon.vault.reading import read_file
+
+# One name, so that whatever a crash leaves behind is found again. Obsidian ignores dot-files.
+_TEMPORARY = ".canvas-daemon.tmp"
+
+
+class ReviewsFolder:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._temporary = root / REVIEWS / _TEMPORARY
+
+    def create(self, path: str, data: bytes, at: Instant | None = None) -> bool:
+        """Write a whole file or nothing, and never over another. True if it was written."""
+        with self._changing(path) as target:
+            if os.path.lexists(target):
+                return False
+            self._stage(data, at)
+            _move_without_replacing(self._temporary, target)
+        return True
+
+    def replace(self, path: str, data: bytes | str) -> bool:
+        """Rewrite a file that we own, only if it differs: people keep vaults in git."""
+        data = data.encode() if isinstance(data, str) else data
+        with self._changing(path) as target:
+            with suppress(FileNotFoundError):
+                if not target.is_symlink() and target.read_bytes() == data:
+                    return False
+            self._stage(data, None)
+            self._temporary.replace(target)
+            _sync_folder(target.parent)
+        return True
+
+    def move(self, path: str, folder: str) -> str:
+        """Move a file into a folder, under a free name. Returns its new path."""
+        with self._changing(path) as source:
+            names = (f"{source.stem}{f' {n}' if n else ''}{source.suffix}" for n in count())
+            name = next(name for name in names if not os.path.lexists(self._root / folder / name))
+            with self._changing(f"{folder}/{name}") as target:
+                source.rename(target)
+        return f"{folder}/{name}"
+
+    def delete(self, path: str) -> None:
+        with self._changing(path) as target:
+            target.unlink(missing_ok=True)
+
+    def make_folder(self, path: str) -> None:
+        with self._changing(path) as target:
+            target.mkdir(exist_ok=True)
+
+    def meaning_of(self, path: str) -> str | None:
+        """Of a canvas that we wrote, to tell whether the learner has changed it since."""
+        try:
+            return meaning(parse_canvas(read_file(self._root, str(self._root / path)).data))
+        except (OSError, UnreadableCanvasError):
+            return None
+
+    def clean_up(self) -> None:
+        with suppress(OSError):
+            self._temporary.unlink()
+
+    @contextmanager
+    def _changing(self, path: str) -> Iterator[Path]:
+        target = self._root / path
+        try:
+            if not target.parent.resolve().is_relative_to(self._root / REVIEWS):
+                raise PermissionError(errno.EACCES, f"it is a link out of {REVIEWS}/")
+            # Without `parents`, so that a vault that has just gone is not made again, empty.
+            (self._root / REVIEWS).mkdir(exist_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            yield target
+        except OSError as error:
+            self.clean_up()
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            fix = "Free some disk space" if full else f"Make {REVIEWS}/ a writable folder"
+            raise ProblemError(
+                f"{path} cannot be written ({error.strerror}).", f"{fix}; it is tried again."
+            ) from error
+
+    def _stage(self, data: bytes, at: Instant | None) -> None:
+        # After a crash the temporary name may still be a hard link to a published canvas.
+        self._temporary.unlink(missing_ok=True)
+        with self._temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if at is not None:
+            os.utime(self._temporary, ns=(at * 1_000_000,) * 2)
+
+
+def _move_without_replacing(source: Path, target: Path) -> None:
+    try:
+        os.link(source, target)
+    except FileExistsError:
+        raise
+    except OSError:  # FAT and many network drives have no hard links.
+        source.rename(target)
+    else:
+        source.unlink()
+    _sync_folder(target.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network drives cannot.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,23 @@
+import os
+
+import pytest
+
+from tests.desk import Desk
+
+os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path_factory, monkeypatch, request):
+    """No test touches the real user's config or state. Model tests share the download cache."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / ".config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / ".local/share"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(home / ".local/state"))
+    if not any(request.node.get_closest_marker(name) for name in ("models", "neo4j")):
+        monkeypatch.setenv("HOME", str(home))
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return Desk(tmp_path)

@@ -6,14 +6,14 @@ import time
 from pathlib import Path
 
 import numpy as np
-from rich.console import Console
 
+from canvas_daemon.cli.planner import print_evaluation
 from canvas_daemon.planner.day import plan_day
 from canvas_daemon.planner.environment import BACKLOG
 from canvas_daemon.planner.evaluation import evaluate_backlog, evaluate_small_deck, trained_policies
-from canvas_daemon.planner.report import chart, sections
+from canvas_daemon.planner.report import chart
 from canvas_daemon.planner.stored_policy import read_policy
-from canvas_daemon.planner.training import Course, train
+from canvas_daemon.planner.training import train
 from canvas_daemon.planner.values import Candidate, Learner
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
@@ -21,8 +21,6 @@ from canvas_daemon.tuning.simulator_config import SimulatorConfig
 LEARNER = Learner(DEFAULT_WEIGHTS, SimulatorConfig(), desired_retention=0.9, maximum_interval=36500)
 SEEDS = 20
 ROOMY = BACKLOG._replace(cards=500).with_minutes(10)
-
-console = Console(width=100, highlight=False)
 
 
 def timed(work):
@@ -45,9 +43,8 @@ def planning_milliseconds(policy, trained):
 
 def show(title, rows):
     """Returns the row of Q-learning under the FSRS learner."""
-    console.rule(title)
-    for section in sections(rows):
-        console.print(section)
+    print(f"\n=== {title}")
+    print_evaluation(rows)
     return next(row for row in rows if (row.learner, row.policy) == ("fsrs", "q_learning"))
 
 
@@ -56,15 +53,15 @@ def main():
     planning = {
         name: planning_milliseconds(name, stored) for name in ("due", "greedy", "q_learning")
     }
-    trained = trained_policies(LEARNER, Course())
+    trained = trained_policies(LEARNER)
     backlog = evaluate_backlog(LEARNER, trained, seeds=SEEDS)
     lead = show("2,000 cards, 2 minutes a day", backlog).percent_more_than
     show("500 cards, 10 minutes a day", evaluate_backlog(LEARNER, trained, ROOMY))
     small = show("5 cards, 4 reviews", evaluate_small_deck(LEARNER, trained))
     if sys.argv[1:]:
-        Path(sys.argv[1]).write_text(chart(backlog, "fsrs"), encoding="utf-8")
+        Path(sys.argv[1]).write_text(chart(backlog), encoding="utf-8")
 
-    console.rule("Targets, each judged by the low end of its interval")
+    print("\n=== Targets, each judged by the low end of its interval")
     closed = small.percent_of_gap_to_optimal
     times = ", ".join(f"{name} {ms:.1f} ms" for name, ms in planning.items())
     for target, met, figure in [
@@ -76,9 +73,9 @@ def main():
         ("training in 30 s", training_seconds < 30, f"{training_seconds:.1f} s of CPU"),
         ("a day from 10,000 cards in 100 ms", max(planning.values()) < 100, times),
     ]:
-        console.print(f"{'met' if met else 'MISSED':7}{target}: {figure}")
+        print(f"{'met' if met else 'MISSED':7}{target}: {figure}")
     gate = read_policy(stored).percent_more_than_greedy
-    console.print(f"On the seeds that decide `auto`, Q-learning {gate.verdict} greedy: {gate}")
+    print(f"On the seeds that decide `auto`, Q-learning {gate.verdict} greedy: {gate}")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,10 @@ class Estimate(Struct, frozen=True):
     high: float
 
     @property
+    def margin(self) -> float:
+        return self.high - self.mean
+
+    @property
     def verdict(self) -> str:
         """For a difference. It is a tie unless the whole interval is on one side of zero."""
         return "beats" if self.low > 0 else "loses to" if self.high < 0 else "ties with"

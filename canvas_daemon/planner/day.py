@@ -59,7 +59,7 @@ def _resolve(
         problem = "is missing" if trained is None else "is damaged or from another version"
     elif stored.learner != fingerprint(outlook.learner):
         problem = "dates from before your weights or settings changed"
-    elif policy == "q_learning" or stored.beats_greedy:
+    elif "q_learning" in (policy, stored.winner):
         return "q_learning", QPolicy(outlook, shared_features, np.array(stored.weights)), None
     else:
         return "greedy", fixed["greedy"], None

@@ -51,6 +51,12 @@ class Reward(NamedTuple):
     seconds: Floats
 
 
+class Result(NamedTuple):
+    remembered: float
+    remembered_at_end: float
+    seconds_spent: float
+
+
 class Environment:
     def __init__(
         self, scenario: Scenario, outlook: Outlook, model: LearnerModel, seed: int
@@ -70,7 +76,7 @@ class Environment:
             self._review(slots, self._due[slots])
 
         self.day = 0
-        self.seconds_spent = 0.0
+        self._seconds_spent = 0.0
         unreviewed = model.recall_days(self.strength, scenario.days - self.last)
         self._recall_days = float((unreviewed - model.recall_days(self.strength, -self.last)).sum())
 
@@ -79,9 +85,9 @@ class Environment:
         """Cards remembered on an average day of the scenario, if no more are reviewed."""
         return self._recall_days / self.scenario.days
 
-    @property
-    def remembered_at_end(self) -> float:
-        return float(self.model.recall(self.strength, self.scenario.days - self.last).sum())
+    def result(self) -> Result:
+        at_end = self.model.recall(self.strength, self.scenario.days - self.last)
+        return Result(self.remembered, float(at_end.sum()), self._seconds_spent)
 
     def copy(self) -> Self:
         return deepcopy(self, {id(self.outlook): self.outlook, id(self.model): self.model})
@@ -101,10 +107,10 @@ class Environment:
         seconds = self.outlook.rating_seconds[self._review(slots, self.day) - AGAIN]
         change = (self.model, before, elapsed, self.strength[slots])
         self._recall_days += float(recall_days_gained(*change, self.scenario.days - self.day).sum())
-        self.seconds_spent += float(seconds.sum())
+        self._seconds_spent += float(seconds.sum())
         return Reward(recall_days_gained(*change, HORIZON_DAYS) / HORIZON_DAYS, seconds)
 
-    def play(self, policy: Policy, *, reserve_places: bool) -> Self:
+    def play(self, policy: Policy, *, reserve_places: bool) -> Result:
         """Runs the scenario to its end."""
         for cards in self.sessions():
             preferred = ranked(policy(cards))
@@ -112,7 +118,7 @@ class Environment:
             if reserve_places:
                 order = with_reserved_places(preferred, cards.overdue, _NO_CARDS)
             self.step(cards.slot[fill(order, self.outlook.seconds(cards), self.scenario.limit)])
-        return self
+        return self.result()
 
     def _due_by(self, day: int) -> Ints:
         return np.flatnonzero((self._due <= day) & ~self.model.mastered(self.strength))

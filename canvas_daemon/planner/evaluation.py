@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from canvas_daemon.planner.comparison import Estimate, percent_more, share_of_gap
-from canvas_daemon.planner.environment import BACKLOG, SMALL_DECK, Environment, Scenario
+from canvas_daemon.planner.environment import BACKLOG, SMALL_DECK, Environment, Result, Scenario
 from canvas_daemon.planner.features import one_hot_features, shared_features
 from canvas_daemon.planner.learners import CurveLearner, FsrsLearner
 from canvas_daemon.planner.optimal import expected_remembered
@@ -20,6 +20,7 @@ from canvas_daemon.planner.outlook import Outlook
 from canvas_daemon.planner.policies import Policy, fixed_policies
 from canvas_daemon.planner.training import (
     EVALUATION_SEEDS,
+    USUAL_COURSE,
     Course,
     Progress,
     Stage,
@@ -52,7 +53,7 @@ class Row(Struct, frozen=True, omit_defaults=True):
 
 
 def trained_policies(
-    learner: Learner, course: Course, progress: Progress | None = None
+    learner: Learner, course: Course = USUAL_COURSE, progress: Progress | None = None
 ) -> dict[str, Policy]:
     """Q-learning as `train` would store it, and the weights that it started from."""
     trial = Trial(course.scenario, Outlook(learner), FsrsLearner(learner))
@@ -73,7 +74,7 @@ def evaluate_backlog(
     for model in (FsrsLearner(learner), CurveLearner()):
         trial = Trial(scenario, outlook, model)
         stage = Stage(f"Playing the {model.name} learner", seeds, progress)
-        played: dict[str, list[Environment]] = {}
+        played: dict[str, list[Result]] = {}
         at_random = []
         for seed in stage.count(EVALUATION_SEEDS[:seeds]):
             for name, policy in {**fixed_policies(outlook, seed), **trained}.items():

@@ -26,8 +26,9 @@ class StoredPolicy(Struct, frozen=True):
     percent_more_than_greedy: Estimate
 
     @property
-    def beats_greedy(self) -> bool:
-        return self.percent_more_than_greedy.low > 0
+    def winner(self) -> str:
+        """What `auto` stands for. A tie goes to the simpler policy."""
+        return "q_learning" if self.percent_more_than_greedy.low > 0 else "greedy"
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -39,11 +40,6 @@ def read_policy(trained: bytes | None) -> StoredPolicy | None:
         return msgspec.json.decode(trained or b"", type=StoredPolicy)
     except (ValueError, RecursionError):
         return None
-
-
-def needs_training(trained: bytes | None, learner: Learner) -> bool:
-    stored = read_policy(trained)
-    return stored is None or stored.learner != fingerprint(learner)
 
 
 def fingerprint(learner: Learner) -> str:

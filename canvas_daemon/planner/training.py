@@ -1,13 +1,13 @@
 """Trains a policy, and finds out on seeds it has never seen whether it beats greedy."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from canvas_daemon.planner.comparison import percent_more
-from canvas_daemon.planner.environment import BACKLOG, Environment, Scenario
+from canvas_daemon.planner.environment import BACKLOG, Environment, Result, Scenario
 from canvas_daemon.planner.features import Features, shared_features
 from canvas_daemon.planner.learners import FsrsLearner, LearnerModel
 from canvas_daemon.planner.outlook import Outlook
@@ -37,6 +37,9 @@ class Course(NamedTuple):
     held_out: int = 8
 
 
+USUAL_COURSE = Course()
+
+
 class Stage:
     """Counts episodes for a progress bar."""
 
@@ -44,7 +47,7 @@ class Stage:
         self._name, self._episodes, self._progress = name, episodes, progress
         self._done = 0
 
-    def count(self, seeds: Iterable[int]) -> Iterable[int]:
+    def count(self, seeds: Iterable[int]) -> Iterator[int]:
         for seed in seeds:
             yield seed
             self._done += 1
@@ -62,16 +65,15 @@ class Trial(NamedTuple):
     def start(self, seed: int) -> Environment:
         return Environment(self.scenario, self.outlook, self.model, seed)
 
-    def play(self, policy: Policy, seed: int) -> Environment:
+    def play(self, policy: Policy, seed: int) -> Result:
         """As a vault would run it. A single place a day leaves none to reserve."""
         return self.start(seed).play(policy, reserve_places=self.scenario.limit.cards > 1)
 
 
 def train(
-    learner: Learner, course: Course | None = None, progress: Progress | None = None
+    learner: Learner, course: Course = USUAL_COURSE, progress: Progress | None = None
 ) -> bytes:
     """The content of a policy file. The same learner always gets the same one."""
-    course = course or Course()
     outlook = Outlook(learner)
     trial = Trial(course.scenario, outlook, FsrsLearner(learner))
     discount, policy = learn(trial, course, untrained(trial, shared_features), "Training", progress)
@@ -93,9 +95,8 @@ def train(
 
 def untrained(trial: Trial, features: Features) -> QPolicy:
     """The small random weights that training starts from."""
-    cards = next(
-        trial._replace(scenario=trial.scenario._replace(due_only=False)).start(0).sessions()
-    )
+    any_card = trial._replace(scenario=trial.scenario._replace(due_only=False))
+    cards = next(any_card.start(seed=0).sessions())
     weights = np.random.default_rng(0).normal(0, 0.01, len(features(trial.outlook, cards)))
     return QPolicy(trial.outlook, features, weights)
 

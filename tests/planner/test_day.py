@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from canvas_daemon.config.planner import Planner
 from canvas_daemon.planner.cost import expected_seconds
-from canvas_daemon.planner.stored_policy import needs_training
 from canvas_daemon.planner.values import Candidate
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.planner.backlogs import LEARNER, backlog, plan, trained, trained_but, unrated
@@ -137,13 +136,10 @@ def test_a_missing_or_damaged_policy_falls_back_to_greedy_with_a_warning(policy)
         assert replace(today, warning=None) == plan(backlog(99))
         assert cause in today.warning
         assert "planner train" in today.warning
-        assert needs_training(stored, LEARNER)
 
 
 def test_a_policy_is_set_aside_once_the_learner_has_changed():
     changed = replace(LEARNER, desired_retention=0.8)
-    assert not needs_training(trained(), LEARNER)
-    assert needs_training(trained(), changed)
     today = plan(backlog(9), changed, policy="q_learning", trained=trained())
     assert today.policy == "greedy"
     assert "changed" in today.warning

@@ -1,8 +1,9 @@
 from xml.etree import ElementTree
 
 import pytest
-from rich.console import Console
+from click.testing import CliRunner
 
+from canvas_daemon.cli.planner import planner, print_evaluation
 from canvas_daemon.planner.comparison import estimate, percent_more, share_of_gap
 from canvas_daemon.planner.environment import SMALL_DECK
 from canvas_daemon.planner.evaluation import (
@@ -11,7 +12,7 @@ from canvas_daemon.planner.evaluation import (
     minutes_needed,
     trained_policies,
 )
-from canvas_daemon.planner.report import chart, sections
+from canvas_daemon.planner.report import chart
 from canvas_daemon.planner.training import Course
 from tests.planner.backlogs import FORTNIGHT, LEARNER, SHORT_COURSE
 
@@ -19,13 +20,6 @@ from tests.planner.backlogs import FORTNIGHT, LEARNER, SHORT_COURSE
 @pytest.fixture(scope="module")
 def agents():
     return trained_policies(LEARNER, SHORT_COURSE)
-
-
-def printed(rows):
-    console = Console(width=80)
-    with console.capture() as capture:
-        console.print(*sections(rows), sep="\n")
-    return capture.get()
 
 
 @pytest.mark.parametrize(("seeds", "t"), [(4, 3.182), (8, 2.365), (20, 2.093)])
@@ -48,7 +42,7 @@ def test_minutes_for_equal_memory_are_never_extrapolated():
     assert minutes_needed(150, [1, 2, 4], [100, 200, 200]) is None
 
 
-def test_a_backlog_evaluation_reports_a_loss_as_a_loss(agents):
+def test_a_backlog_evaluation_reports_a_loss_as_a_loss(agents, capsys):
     backwards = agents | {"q_learning": lambda cards: -agents["q_learning"](cards)}
     rows = evaluate_backlog(LEARNER, backwards, FORTNIGHT, seeds=4)
     by_name = {(row.learner, row.policy): row for row in rows}
@@ -56,12 +50,14 @@ def test_a_backlog_evaluation_reports_a_loss_as_a_loss(agents):
     assert by_name["fsrs", "random"].random_needs_minutes == pytest.approx(2)
     assert by_name["fsrs", "greedy"].random_needs_minutes > 2
     assert by_name["curve", "greedy"].remembered < by_name["fsrs", "greedy"].remembered
-    assert "q_learning loses to greedy" in printed(rows)
-    assert "…" not in printed(rows)
-    assert "q_learning" in ElementTree.fromstring(chart(rows, "fsrs")).itertext()
+    print_evaluation(rows)
+    printed = capsys.readouterr().out
+    assert "q_learning loses to greedy" in printed
+    assert max(map(len, printed.splitlines())) <= 80
+    assert "q_learning" in ElementTree.fromstring(chart(rows)).itertext()
 
 
-def test_on_the_small_deck_nothing_beats_optimal(agents):
+def test_on_the_small_deck_nothing_beats_optimal(agents, capsys):
     course = Course(SMALL_DECK._replace(sessions=range(0, 14, 7)), training=3, selection=1)
     rows = evaluate_small_deck(LEARNER, agents, course, seeds=8)
     for learner in ("fsrs", "curve"):
@@ -69,4 +65,11 @@ def test_on_the_small_deck_nothing_beats_optimal(agents):
         assert closed["optimal"] == pytest.approx(100) == max(closed.values())
         assert closed["random"] == 0
         assert {"q_shared", "q_one_hot", "untrained"} < closed.keys()
-    assert "100% ± 0" in printed(rows)
+    print_evaluation(rows)
+    assert "100.0% ± 0.0" in capsys.readouterr().out
+
+
+def test_too_few_seeds_for_an_interval_are_refused():
+    result = CliRunner().invoke(planner, ["evaluate", "--seeds", "1"])
+    assert result.exit_code == 2
+    assert "--seeds" in result.stderr

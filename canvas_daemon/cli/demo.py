@@ -1,0 +1,64 @@
+"""`demo`."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from shutil import which
+
+import click
+
+from canvas_daemon.cli.options import json_option
+from canvas_daemon.cli.output import one_line, plural, print_json, progress_bars, say
+from canvas_daemon.operations import clock
+from canvas_daemon.operations.demo import Story, play_demo
+
+
+@click.command()
+@json_option
+def demo(as_json: bool) -> None:
+    """Play five weeks of study in a temporary copy of a sample vault."""
+    with progress_bars() as progress:
+        story = play_demo(clock.now(), progress)
+    if as_json:
+        print_json(story)
+    else:
+        _tell(story)
+    if story.problems:
+        raise click.exceptions.Exit(1)
+
+
+def _tell(story: Story) -> None:
+    ways, missed = story.reviews_by_source, story.most_missed
+    say(
+        f"A simulated learner studied {story.cards} cards on {story.canvases} canvases, "
+        f"on {story.days_studied} of the last {story.days} days.\n"
+        f"  {plural(story.reviews, 'review')}: {ways.get('colour', 0)} by colour, "
+        f"{ways.get('grader', 0)} typed and graded, {ways.get('score', 0)} by a score line.\n"
+        f"  The learner overruled {plural(story.overruled, 'grade')}.\n"
+        f"  Missed {plural(missed.lapses, 'time')}: {one_line(missed.front, 70)}\n"
+        f"  Today {story.answered_today} of {story.offered_today} cards are answered. "
+        "The rest are yours."
+    )
+    if not story.graph_lag:
+        say("  Every card and review is in the Graphiti graph.")
+    for problem in story.problems:
+        say(f"\nProblem: {problem.what}\n{problem.remedy}")
+    command = [*_program(), "run", "--vault", story.vault, "--state-dir", story.state_dir]
+    say(
+        f'\nIn Obsidian, choose "Open folder as vault", and start at Reviews/Today:\n'
+        f"  {story.vault}\n\n"
+        "To have your answers there graded as you type, leave this running:\n"
+        f"  {subprocess.list2cmdline(command) if os.name == 'nt' else shlex.join(command)}\n\n"
+        f"Nothing outside {Path(story.vault).parent} was changed. Delete it when you are done."
+    )
+
+
+def _program() -> list[str]:
+    """After `make demo` the command is in a virtual environment that is not on the PATH."""
+    own = which("canvas-daemon", path=Path(sys.executable).parent)
+    found = which("canvas-daemon")
+    if own and found and Path(own).samefile(found):
+        return ["canvas-daemon"]
+    return [own] if own else [sys.executable, "-m", "canvas_daemon"]

@@ -1,0 +1,79 @@
+"""One demo is played, as a new user would run it, and then looked at from every side."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import Counter
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+from canvas_daemon.canvas.reading import parse_canvas
+from canvas_daemon.operations.bundled import bundled
+
+SAMPLE = bundled("vault_fixtures")
+
+
+def run(folder, *words):
+    places = ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
+    env = os.environ | dict.fromkeys(places, str(folder / "home"))
+    env["TMPDIR"] = str(folder / "a learner's temp")
+    command = [sys.executable, "-m", "canvas_daemon", *words]
+    result = subprocess.run(command, env=env, cwd=folder, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+class Demo:
+    def __init__(self, folder):
+        self.folder = folder
+        (folder / "a learner's temp").mkdir()
+        self.said = run(folder, "demo")
+        (line,) = (line for line in self.said.splitlines() if " run --vault " in line)
+        self.flags = shlex.split(line)[-4:]
+        self.vault = Path(self.flags[1])
+
+    def json(self, command):
+        return json.loads(run(self.folder, command, *self.flags, "--json"))
+
+
+# One test, because a parallel run would play a shared fixture once in each process.
+def test_the_demo_leaves_five_weeks_of_study_to_carry_on_with(tmp_path):
+    sample_before = {file: file.read_bytes() for file in SAMPLE.rglob("*") if file.is_file()}
+    demo = Demo(tmp_path)
+
+    assert f"  {demo.vault}\n" in demo.said
+    assert not (tmp_path / "home").exists()
+    assert all(file.read_bytes() == data for file, data in sample_before.items())
+
+    history = demo.json("history")
+    assert f"{len(history)} reviews" in demo.said
+    assert {review["source"] for review in history} == {"colour", "score", "grader"}
+    assert {review["rating"] for review in history} == {1, 2, 3, 4}
+
+    cards = demo.json("cards")
+    assert len(cards) >= 36
+    assert {Path(card["canvas"]).parent.name for card in cards} == {"Study"}
+    assert Counter(card["lapses"] >= 8 for card in cards)[True] == 1
+
+    status = demo.json("status")
+    assert 0 < status["answered_today"] < status["offered_today"]
+    assert (status["graph_lag"], status["problems"]) == (0, [])
+    assert status["overruled"] >= 1
+    assert demo.json("once")["reviews"] == 0
+
+    published = {file.name.split("_")[2] for file in demo.vault.rglob("review_trigger_*.canvas")}
+    assert published >= set("1234")
+
+
+@pytest.mark.parametrize("file", sorted(SAMPLE.rglob("*.canvas")), ids=lambda file: file.stem)
+def test_a_sample_canvas_shows_files_that_exist_and_nothing_overlaps(file):
+    nodes = [node for node in parse_canvas(file.read_bytes()).nodes if node.type != "group"]
+
+    assert all((SAMPLE / node.file).is_file() for node in nodes if node.file)
+    for a, b in combinations(nodes, 2):
+        beside = a.x + a.width <= b.x or b.x + b.width <= a.x
+        assert beside or a.y + a.height <= b.y or b.y + b.height <= a.y

@@ -4,16 +4,15 @@ fsrs-rs holds the GIL while it fits, so `optimise` belongs in a worker process.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Literal, TypeAlias
 
 import fsrs_rs_python as fsrs_rs
 import numpy as np
 from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
-from msgspec import Struct
 
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.tuning.histories import Histories, histories_of, log_loss
 from canvas_daemon.tuning.memory_model import Ints
+from canvas_daemon.tuning.optimisation import Optimisation
 from canvas_daemon.tuning.review_log import ReviewLog
 
 # The latest fifth is held out. A long log needs no more than the cap, and trains on the rest.
@@ -24,20 +23,6 @@ _FEWEST_REVIEWS = 50
 _LEAST_GAIN = 1e-4
 # With one relearning step, these give the weights that Anki gives.
 _EPOCHS = 8
-
-Verdict: TypeAlias = Literal["adopted", "no_better", "too_few", "failed"]
-
-
-class Optimisation(Struct, frozen=True):
-    verdict: Verdict
-    weights: tuple[float, ...]
-    """The weights to use from now on: new if adopted, else the current ones."""
-    reviews: int
-    """Those that came a day or more after the card's review before."""
-    needed: int
-    held_out: int = 0
-    current_loss: float | None = None
-    fitted_loss: float | None = None
 
 
 def optimise(

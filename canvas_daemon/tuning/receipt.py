@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.tuning.forecast import Forecast
 from canvas_daemon.tuning.forecast_note import Note, forecast_note, markdown_table
-from canvas_daemon.tuning.optimiser import Optimisation
+from canvas_daemon.tuning.optimisation import Optimisation, explain_optimisation
 from canvas_daemon.tuning.readers.rows import Reading
 from canvas_daemon.tuning.refusals import Language, Refusal
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
@@ -67,16 +67,6 @@ def refusal_receipt(refusal: Refusal, language: Language) -> str:
     title = words["refused"].format(file=_as_text(refusal.file))
     return (
         f"# {title}\n\n{what}\n\n## {words['remedy']}\n\n{remedy}\n\n{words['nothing_changed']}\n"
-    )
-
-
-def explain_optimisation(optimisation: Optimisation, language: Language) -> str:
-    return WORDING[language][optimisation.verdict].format(
-        reviews=optimisation.reviews,
-        needed=optimisation.needed,
-        held_out=optimisation.held_out,
-        before=optimisation.current_loss,
-        after=optimisation.fitted_loss,
     )
 
 

@@ -53,7 +53,8 @@ _ENGLISH = {
     "adopted": (
         "**New FSRS weights were adopted.** The weights decide when each card comes back. These "
         "were fitted to your earlier reviews, and predicted your latest {held_out:,} better than "
-        "the old ones did (error {after:.4f}, down from {before:.4f}). No card was reset."
+        "the old ones did (error {after:.4f}, down from {before:.4f}). No card was reset. "
+        "To go back, run `canvas-daemon optimize --undo`."
     ),
     "no_better": (
         "**Your FSRS weights were kept.** The weights decide when each card comes back. Newly "
@@ -68,6 +69,17 @@ _ENGLISH = {
         "**Your FSRS weights were kept.** No new ones could be fitted to these reviews. "
         "That usually changes as more come in."
     ),
+    "overtaken": (
+        "**This fit was not used.** Your FSRS weights or your imported reviews changed while it "
+        "ran. To fit again, run `canvas-daemon optimize`."
+    ),
+    "undone": (
+        "**Your FSRS weights were kept, because you undid the last change.** Newly fitted ones "
+        "predicted your latest {held_out:,} reviews better (error {after:.4f}, against "
+        "{before:.4f} now). To use them, run `canvas-daemon optimize`."
+    ),
+    "weights_changed": "Your FSRS weights changed on {date}",
+    "went_back": "You undid the last change, so the weights are as they were before it.",
     "forecast_heading": "The next {days} days",
     "own_deck": "This is a simulation of the cards in your vault ({cards:,}), with none added.",
     "example_deck": "Your vault has no cards yet, so this is a simulation of {cards:,} new ones.",
@@ -148,7 +160,7 @@ _CHINESE = {
     "adopted": (
         "**已采用新的 FSRS 参数**。参数决定每张卡片何时再次出现。新参数由你较早的复习拟合而来，"
         "对最近 {held_out:,} 次复习的预测比旧参数更准（误差从 {before:.4f} 降到 {after:.4f}）。"
-        "没有卡片被重置。"
+        "没有卡片被重置。如需恢复，请运行 `canvas-daemon optimize --undo`。"
     ),
     "no_better": (
         "**保留了原有的 FSRS 参数**。参数决定每张卡片何时再次出现。新拟合的参数对最近 "
@@ -159,6 +171,17 @@ _CHINESE = {
         "你目前有 {reviews:,} 次。"
     ),
     "failed": "**保留了原有的 FSRS 参数**。这些复习无法拟合出新参数，复习增多后通常就可以了。",
+    "overtaken": (
+        "**本次拟合未被采用**。拟合期间 FSRS 参数或导入的复习发生了变化。"
+        "如需重新拟合，请运行 `canvas-daemon optimize`。"
+    ),
+    "undone": (
+        "**你撤销了上一次更改，因此保留了原有的 FSRS 参数**。新拟合的参数对最近 {held_out:,} "
+        "次复习的预测更准（误差 {after:.4f}，现为 {before:.4f}）。"
+        "如需采用，请运行 `canvas-daemon optimize`。"
+    ),
+    "weights_changed": "FSRS 参数已于 {date} 更改",
+    "went_back": "你撤销了上一次更改，参数已恢复到更改之前。",
     "forecast_heading": "未来 {days} 天",
     "own_deck": "以下模拟基于仓库中的 {cards:,} 张卡片，假设不再添加。",
     "example_deck": "仓库中还没有卡片，以下以 {cards:,} 张新卡片为例进行模拟。",

@@ -11,7 +11,8 @@ import pytest
 from canvas_daemon.study.days import DAY
 from canvas_daemon.tuning.histories import histories_of, log_loss
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS
-from canvas_daemon.tuning.optimiser import Optimisation, fit, optimise, split
+from canvas_daemon.tuning.optimisation import Optimisation
+from canvas_daemon.tuning.optimiser import fit, optimise, split
 from canvas_daemon.tuning.own_reviews import OwnReview, log_of_own_reviews
 from canvas_daemon.tuning.readers.detection import read_log
 from canvas_daemon.tuning.review_log import ReviewLog

@@ -14,10 +14,11 @@ from canvas_daemon.tuning.charts import Bar, Line, bar_chart, line_chart
 from canvas_daemon.tuning.extraction import extract_config
 from canvas_daemon.tuning.forecast import Reason, make_forecast
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS
-from canvas_daemon.tuning.optimiser import Optimisation, Verdict, optimise
+from canvas_daemon.tuning.optimisation import Optimisation, Verdict, explain_optimisation
+from canvas_daemon.tuning.optimiser import optimise
 from canvas_daemon.tuning.readers.detection import read_log
 from canvas_daemon.tuning.readers.rows import Format, Skip
-from canvas_daemon.tuning.receipt import explain_optimisation, import_receipt, refusal_receipt
+from canvas_daemon.tuning.receipt import import_receipt, refusal_receipt
 from canvas_daemon.tuning.refusals import Cause, Refusal
 from canvas_daemon.tuning.simulation import Deck
 from canvas_daemon.tuning.simulator_config import SimulatorConfig

@@ -1,6 +1,5 @@
 """The embedded engine: one Ladybug file for each vault."""
 
-import csv
 import faulthandler
 import shutil
 from collections.abc import AsyncIterator, Iterator
@@ -50,6 +49,7 @@ _END_RELATION = """
 _SET_CURSOR = "MERGE (c:JournalCursor {group_id: $group_id}) SET c.state = $state"
 
 _FEWEST_TO_COPY = 50  # A saved row takes milliseconds; a COPY takes as long as dozens.
+_VECTORS_TO_COPY = 250  # Ladybug reads lists in time that grows faster than their number.
 _NOT_DAMAGE = {
     "No space left": "Free some space on that disk.",
     "Disk quota": "Free some space on that disk.",
@@ -119,7 +119,8 @@ def _files(target: GraphTarget) -> list[Path]:
 
 class Embedded(Engine):
     driver: LadybugDriver
-    batch_size = 25_000
+    facts_at_once = 35_000  # Each commit after a COPY rewrites the end of the table.
+    cards_at_once = 5000
 
     def __init__(self, target: GraphTarget) -> None:
         self.target = target
@@ -134,6 +135,9 @@ class Embedded(Engine):
             for table in _TABLES:
                 self.driver.run(f"CREATE {table}")
             self.driver.run("COMMIT")
+
+    def file_bytes(self) -> int:
+        return graph_file(self.target).stat().st_size
 
     def relation(self, name: str) -> str:
         return f"-[:RELATES_TO]->({name}:RelatesToNode_)-[:RELATES_TO]->"
@@ -170,7 +174,9 @@ class Embedded(Engine):
             self._save(_SAVE_ENTITY, rows)
             return
         known = {row["uuid"] for row in self.driver.run("MATCH (n:Entity) RETURN n.uuid AS uuid")}
-        self._add("Entity", [row for row in rows if row["uuid"] not in known], _SAVE_ENTITY)
+        new = [row for row in rows if row["uuid"] not in known]
+        for start in range(0, len(new), _VECTORS_TO_COPY):
+            self._add("Entity", new[start : start + _VECTORS_TO_COPY], _SAVE_ENTITY)
         self._save(_SAVE_ENTITY, [row for row in rows if row["uuid"] in known])
 
     def _add_relations(self, rows: list[Row]) -> None:
@@ -201,8 +207,8 @@ class Embedded(Engine):
         path = self._scratch / "rows.csv"
         try:
             with path.open("w", encoding="utf-8", newline="") as file:
-                cells = ([_cell(row[column]) for column in columns] for row in rows)
-                csv.writer(file, lineterminator="\n").writerows(cells)
+                for row in rows:
+                    file.write(",".join([_cell(row[column]) for column in columns]) + "\n")
             quoted = path.as_posix().replace("\\", "\\\\").replace("'", "\\'")
             options = "header=false, auto_detect=false, escape='\"'"
             if ends:
@@ -216,7 +222,10 @@ def _with_json(rows: list[Row]) -> list[Row]:
     return [row | {"attributes": msgspec.json.encode(row["attributes"]).decode()} for row in rows]
 
 
-def _cell(value: object) -> object:
+def _cell(value: object) -> str:
+    """By hand, because the csv module is slow to look at every character of a vector."""
+    if isinstance(value, str):
+        return '"' + value.replace('"', '""') + '"'
     if isinstance(value, list):  # Of numbers, UUIDs or labels: nothing that needs quotes.
-        return msgspec.json.encode(value).decode().replace('"', "")
-    return value
+        return '"' + msgspec.json.encode(value).decode().replace('"', "") + '"'
+    return "" if value is None else msgspec.json.encode(value).decode()

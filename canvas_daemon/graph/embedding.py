@@ -6,10 +6,14 @@ from typing import Any
 
 from graphiti_core.embedder.client import EmbedderClient
 
+from canvas_daemon.config.graph import Graph
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.words import hashed
 
 _HASHED = "hashed-words-1"  # A new number makes every graph embed its cards again.
+# On a server, Graphiti's default size lets a stock client run its hybrid search. In a file,
+# vectors of that size would be half the cost of a rebuild.
+_DIMENSIONS = {"neo4j": 1024, "embedded": 512}
 _TEXTS_AT_ONCE = 32
 _MOST_TOKENS = 256
 
@@ -17,13 +21,14 @@ _MOST_TOKENS = 256
 class Embedder(EmbedderClient):
     """A model is loaded at its first use, so recording a review never waits for one."""
 
-    def __init__(self, model: str | None = None) -> None:
-        self.model = model
-        self.name = model or _HASHED
+    def __init__(self, settings: Graph) -> None:
+        self.model = settings.embedding_model
+        self.name = self.model or _HASHED
+        self._dimensions = _DIMENSIONS[settings.backend]
 
     def embed(self, texts: list[str]) -> list[list[float]]:
         if self.model is None:
-            return [hashed(text) for text in texts]
+            return [hashed(text, self._dimensions) for text in texts]
         return [
             vector
             for start in range(0, len(texts), _TEXTS_AT_ONCE)

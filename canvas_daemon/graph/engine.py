@@ -27,14 +27,18 @@ class Engine(ABC):
     driver: GraphDriver
     where: str
     """The file or the address, for messages."""
-    batch_size: int
-    """Facts in one transaction."""
+    facts_at_once: int
+    cards_at_once: int
 
     async def rows(self, query: str, **parameters: Any) -> list[Row]:
         """Run a query, in which `$group_id` is this vault's."""
         group_id = self.target.group_id
         records, _, _ = await self.driver.execute_query(query, group_id=group_id, **parameters)
         return [dict(record) for record in records]
+
+    def file_bytes(self) -> int:
+        """0 for a server, which looks after its own space."""
+        return 0
 
     @abstractmethod
     def relation(self, name: str) -> str:

@@ -112,7 +112,8 @@ class _Driver(Neo4jDriver):
 
 class Neo4j(Engine):
     driver: Neo4jDriver
-    batch_size = 2000
+    facts_at_once = 2000  # A transaction must end within the timeout, on a small server too.
+    cards_at_once = 500
 
     def __init__(self, target: GraphTarget, driver: Neo4jDriver) -> None:
         self.target = target

@@ -16,8 +16,9 @@ from canvas_daemon.graph.target import Neighbour, Relation
 _Pairs: TypeAlias = list[tuple[str, str]]
 
 _LONGEST_QUERY = 2000
+_MOST_TERMS = 16
 _SHORTLIST = 300
-"""Hashes collide and long cards score low, so many are fetched and then checked word by word."""
+"""Hashes collide, so many are fetched and then checked word by word."""
 _LEAST_COVERAGE = 0.3
 _LEAST_COSINE_OF_MODEL = 0.25
 _SIMILAR_CARDS = 3
@@ -28,7 +29,7 @@ _SIMILAR_COSINE_OF_MODEL = 0.6
 class Retrieval:
     def __init__(self, store: Store) -> None:
         self._engine = store.engine
-        self._embedder = Embedder(self._engine.target.settings.embedding_model)
+        self._embedder = Embedder(self._engine.target.settings)
         self._client = offline_client(self._engine.driver, self._embedder)
         if store.cursor.embedding != self._embedder.name:
             raise ProblemError(
@@ -46,7 +47,8 @@ class Retrieval:
         least = _LEAST_COSINE_OF_MODEL if by_meaning else 0
         vector = await self._embedder.create(query)
         nearest = await self._nearest(vector, max(limit, _SHORTLIST), least)
-        covered = {card: words.coverage(asked, node.summary) for card, node in nearest.items()}
+        shortlist = nearest | await self._containing(query.split(), max(limit, _SHORTLIST))
+        covered = {card: words.coverage(asked, node.summary) for card, node in shortlist.items()}
         if by_meaning:
             return sorted(covered, key=lambda card: covered[card] < 1)[:limit]
         found = (card for card in covered if covered[card] >= _LEAST_COVERAGE)
@@ -74,6 +76,23 @@ class Retrieval:
                     found.setdefault((card, of), Neighbour(card, of, relation))
         return list(found.values())
 
+    async def _containing(self, terms: list[str], limit: int) -> dict[str, EntityNode]:
+        """One word of a long card hardly moves its vector, and must still find it."""
+        named = {f"term{number}": term for number, term in enumerate(terms[:_MOST_TERMS])}
+        has_all = " AND ".join(f"lower(n.summary) CONTAINS lower(${name})" for name in named)
+        found = await self._engine.rows(
+            f"MATCH (n:Entity) WHERE n.group_id = $group_id AND {has_all}"
+            f" AND {self._engine.has_label('n', 'Card')}"
+            " RETURN n.uuid AS uuid ORDER BY size(n.summary), uuid LIMIT $limit",
+            limit=limit,
+            **named,
+        )
+        return _by_card(await self._entities([row["uuid"] for row in found]))
+
+    async def _entities(self, uuids: list[str]) -> list[EntityNode]:
+        nodes = await EntityNode.get_by_uuids(self._engine.driver, uuids) if uuids else []
+        return sorted(nodes, key=lambda node: (len(node.summary), node.uuid))
+
     async def _joined(self, ids: dict[str, str], pattern: str, condition: str = "true") -> _Pairs:
         # Graphiti's own walks follow relations that have ended, and on Ladybug only outwards.
         found = await self._engine.rows(
@@ -82,10 +101,7 @@ class Retrieval:
             " RETURN DISTINCT other.uuid AS other, n.uuid AS card",
             uuids=list(ids),
         )
-        if not found:
-            return []
-        others = list({row["other"] for row in found})
-        nodes = await EntityNode.get_by_uuids(self._engine.driver, others)
+        nodes = await self._entities(list({row["other"] for row in found}))
         names = {node.uuid: node.attributes["card_id"] for node in nodes}
         return sorted((names[row["other"]], ids[row["card"]]) for row in found)
 
@@ -113,4 +129,8 @@ class Retrieval:
             search_filter=SearchFilters(node_labels=["Card"]),
             query_vector=vector,
         )
-        return {node.attributes["card_id"]: node for node in results.nodes}
+        return _by_card(results.nodes)
+
+
+def _by_card(nodes: list[EntityNode]) -> dict[str, EntityNode]:
+    return {node.attributes["card_id"]: node for node in nodes}

@@ -37,6 +37,8 @@ class Cursor(msgspec.Struct, frozen=True):
     embedding: str = ""
     """What embedded the cards; empty while they are of more than one kind."""
     damaged: bool = False
+    built_bytes: int = 0
+    """The size of its file when it was last built whole."""
 
 
 @dataclass
@@ -60,7 +62,12 @@ def checksum(contents: Iterable[str], start: int = 0) -> int:
 
 
 def card_text(card: Card) -> str:
-    return "\n\n".join(filter(None, (card.face.front, card.face.back)))
+    return "\n\n".join(filter(None, (card.face.front, card.back)))
+
+
+def card_wording(card: Card) -> tuple[str, str]:
+    """Its entity's name and summary."""
+    return _line(card.face.front)[:_LONGEST_NAME] or card.id, _line(card_text(card)) or card.id
 
 
 def card_state(target: GraphTarget, card: Card, calendar: Calendar) -> Row:
@@ -88,13 +95,14 @@ def card_state(target: GraphTarget, card: Card, calendar: Calendar) -> Row:
 
 
 def card_entity(target: GraphTarget, card: Card, calendar: Calendar, vector: list[float]) -> Row:
+    name, summary = card_wording(card)
     return card_state(target, card, calendar) | {
-        "name": _line(card.face.front)[:_LONGEST_NAME] or card.id,
+        "name": name,
         "group_id": target.group_id,
         "labels": ["Entity", "Card" if card.active else "DormantCard"],
         "created_at": to_datetime(card.first_learned),
         "name_embedding": vector,
-        "summary": _line(card_text(card)) or card.id,
+        "summary": summary,
     }
 
 

@@ -17,6 +17,7 @@ from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.study.facts import Entry
 
+_SPARE_BYTES = 200_000_000
 _OUR_EPISODES = (
     f"MATCH (e:Episodic) WHERE e.group_id = $group_id AND e.source_description = '{rows.SOURCE}'"
 )
@@ -52,9 +53,35 @@ class Store:
         )
         return bool(facts["n"] == self.cursor.seq and cards["n"] >= self.cursor.cards)
 
+    def is_bloated(self) -> bool:
+        """Ladybug's file gains over 100 kB at each small write, and only a rebuild frees that."""
+        built = self.cursor.built_bytes
+        return bool(built) and self.engine.file_bytes() > 2 * built + _SPARE_BYTES
+
+    async def note_size(self) -> None:
+        if not self.cursor.built_bytes and (size := self.engine.file_bytes()):
+            await self._write(Batch(), replace(self.cursor, built_bytes=size))
+
     async def start_afresh(self) -> None:
         await self.engine.start_afresh()
         self.cursor = Cursor()
+
+    async def already_embedded(self, cards: Sequence[Card]) -> set[str]:
+        """The ids of those that are stored with their present wording, as active or as dormant."""
+        if not (by_uuid := {self.engine.target.uuid("card", card.id): card for card in cards}):
+            return set()
+        stored = await self.engine.rows(
+            "MATCH (n:Entity) WHERE n.uuid IN $uuids RETURN n.uuid AS uuid, n.name AS name,"
+            f" n.summary AS summary, {self.engine.has_label('n', 'Card')} AS active",
+            uuids=list(by_uuid),
+        )
+        pairs = ((by_uuid[row["uuid"]], row) for row in stored)
+        return {
+            card.id
+            for card, row in pairs
+            if (row["name"], row["summary"]) == rows.card_wording(card)
+            and row["active"] == card.active
+        }
 
     async def put_cards(self, cards: Sequence[Card], calendar: Calendar, by: Embedder) -> None:
         vectors = by.embed([rows.card_text(card) for card in cards])

@@ -4,10 +4,9 @@ import math
 import re
 import unicodedata
 import zlib
-from collections import Counter
+from functools import lru_cache
 
-DIMENSIONS = 1024
-"""Graphiti's default size, so that a stock client's hybrid search runs against these vectors."""
+import numpy as np
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)|([^\w\s\x00-\x7f])")
@@ -17,42 +16,41 @@ _COMMON = frozenset(
     " when where which who why with 的 了 是 在 和 什 么 什么 是什 吗".split()
 )
 _COMMON_WEIGHT = 0.15
+_SIGN_BIT = 1 << 15
+_STIR = 0x9E3779B1  # Similar pieces have similar CRCs until they are multiplied.
 
 
 def pieces(text: str) -> dict[str, float]:
     """Words with their trigrams, so that "cell" finds "cells"; in Chinese, characters and pairs."""
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     found: dict[str, float] = {}
-    for run, word, sign in dict.fromkeys(_TOKEN.findall(unicodedata.normalize("NFC", plain))):
-        if run:
-            found |= dict.fromkeys(run, 0.6)
-            found |= dict.fromkeys(map(str.__add__, run, run[1:]), 1.0)
-        elif sign:
-            if unicodedata.category(sign).startswith("S"):
-                found[sign] = 1.0
-        elif len(word) < 3 or word.isdigit() or word in _COMMON:
-            found[word] = 1.0
-        else:
-            found[word] = 0.6
-            padded, weight = f"<{word}>", 1 / math.sqrt(len(word))
-            for start in range(len(word)):
-                found.setdefault("#" + padded[start : start + 3], weight)
+    for token in _TOKEN.findall(unicodedata.normalize("NFC", plain)):
+        found |= _pieces_of_token(*token)
     return found | dict.fromkeys(_COMMON.intersection(found), _COMMON_WEIGHT)
 
 
-def hashed(text: str) -> list[float]:
-    # Neo4j has no cosine for a vector of zeros, so text without words still gets one piece.
-    totals: Counter[int] = Counter()
-    for piece, weight in (pieces(text) or {"": 1.0}).items():
-        code = zlib.crc32(piece.encode(errors="replace")) * 0x9E3779B1 >> 16
-        totals[code % DIMENSIONS] += round(100 * weight) * (1 if code & DIMENSIONS else -1)
-    length = math.hypot(*totals.values())
-    if not length:
-        return hashed("")
-    vector = [0.0] * DIMENSIONS
-    for index, total in totals.items():
-        vector[index] = round(total / length, 4)
-    return vector
+@lru_cache(maxsize=1 << 14)
+def _pieces_of_token(run: str, word: str, sign: str) -> dict[str, float]:
+    if run:
+        return dict.fromkeys(run, 0.6) | dict.fromkeys(map(str.__add__, run, run[1:]), 1.0)
+    if sign:
+        return {sign: 1.0} if unicodedata.category(sign).startswith("S") else {}
+    if len(word) < 3 or word.isdigit() or word in _COMMON:
+        return {word: 1.0}
+    trigrams = ("#" + f"<{word}>"[start : start + 3] for start in range(len(word)))
+    return {word: 0.6} | dict.fromkeys(trigrams, 1 / math.sqrt(len(word)))
+
+
+def hashed(text: str, dimensions: int) -> list[float]:
+    """Each piece adds its weight to one dimension, or takes it away, as its hash decides."""
+    found = pieces(text)
+    codes = np.fromiter(map(zlib.crc32, map(str.encode, found)), np.uint64) * _STIR >> 16
+    weights = np.fromiter(found.values(), float) * np.where(codes & _SIGN_BIT, 1, -1)
+    vector = np.bincount((codes % dimensions).astype(int), weights, dimensions)
+    if not (length := math.sqrt(vector @ vector)):
+        return [1.0] + [0.0] * (dimensions - 1)  # Neo4j has no cosine for a vector of zeros.
+    rounded: list[float] = (vector / length).round(4).tolist()
+    return rounded
 
 
 def coverage(asked: dict[str, float], text: str) -> float:

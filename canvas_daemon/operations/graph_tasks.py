@@ -17,12 +17,10 @@ from canvas_daemon.graph.target import Applied, GraphTarget, Neighbour
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar
-from canvas_daemon.study.facts import CardDormant, CardSeen, Entry, WeightsSet, card_of
+from canvas_daemon.study.facts import Entry, WeightsSet, card_of
 
 T = TypeVar("T")
 Progress: TypeAlias = Callable[[int, int], None]
-
-_CARDS_AT_ONCE = 2000
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +40,12 @@ def sync(
         raise _journal_lost(journal_path)
 
     async def follow(store: Store) -> Applied:
-        with Journal(journal_path) as journal, journal.transaction():
+        with Journal(journal_path, read_only=True) as journal, journal.transaction():
             if store.cursor.seq and not journal.last_seq():
                 raise _journal_lost(journal_path)
             await _agree_on_the_past(store, journal)
             await _catch_up(store, journal, calendar, everything, progress or (lambda *_: None))
+        await store.note_size()
         return await _applied(store)
 
     with locked(target):
@@ -113,7 +112,7 @@ async def _agree_on_the_past(store: Store, journal: Journal) -> None:
     """Leave the graph holding the journal's first facts and no others, even if that is none."""
     cursor = store.cursor
     is_ours = [entry.id for entry in journal.entries(cursor.seq - 1, 1)] == [cursor.id]
-    if is_ours and await store.is_whole():
+    if is_ours and not store.is_bloated() and await store.is_whole():
         return
     if not is_ours and (path := await store.set_facts_aside()):
         log.warning("The graph held facts that the journal does not. They are kept in %s", path)
@@ -123,15 +122,17 @@ async def _agree_on_the_past(store: Store, journal: Journal) -> None:
 async def _catch_up(
     store: Store, journal: Journal, calendar: Calendar, everything: bool, progress: Progress
 ) -> None:
-    embedder = Embedder(store.engine.target.settings.embedding_model)
+    embedder = Embedder(store.engine.target.settings)
     after = store.cursor.seq
-    restated: list[Card] = []
     if store.cursor.embedding != embedder.name:
         await store.note_cards(store.cursor.cards, embedding="")
-        rewritten = journal.cards.all()
+        changed, kept = journal.cards.all(), set[str]()
     else:
-        rewritten, restated = _changed_cards(journal, after, everything)
-    done, total = 0, len(rewritten) + len(restated) + journal.last_seq() - after
+        changed = _changed_cards(journal, after, everything)
+        kept = await store.already_embedded(changed)
+    rewritten = [card for card in changed if card.id not in kept]
+    restated = [card for card in changed if card.id in kept]
+    done, total = 0, len(changed) + journal.last_seq() - after
 
     def advance(rows: Sequence[object]) -> None:
         nonlocal done
@@ -139,27 +140,22 @@ async def _catch_up(
         progress(done, total)
 
     # Cards go first and as they are now, so a cursor at the last fact means that all is current.
-    for cards in _in_batches(rewritten):
+    for cards in _in_batches(rewritten, store.engine.cards_at_once):
         await store.put_cards(cards, calendar, embedder)
         advance(cards)
-    for cards in _in_batches(restated):
+    for cards in _in_batches(restated, store.engine.cards_at_once):
         await store.put_states(cards, calendar)
         advance(cards)
     await store.note_cards(sum(journal.cards.counts()[:2]), embedder.name)
-    while entries := list(journal.entries(store.cursor.seq, store.engine.batch_size)):
+    while entries := list(journal.entries(store.cursor.seq, store.engine.facts_at_once)):
         await store.put_facts(entries, _cards_named(journal, entries))
         advance(entries)
 
 
-def _changed_cards(journal: Journal, after: int, everything: bool) -> tuple[list[Card], list[Card]]:
-    """The cards to write whole, and those whose attributes alone may have changed."""
-    whole = set()
-    for entry in journal.entries(after):
-        if isinstance(entry.fact, CardSeen | CardDormant):
-            whole.add(entry.fact.card)
-        everything |= isinstance(entry.fact, WeightsSet)
-    cards = journal.cards.all() if everything else journal.cards.many(journal.cards_changed(after))
-    return [c for c in cards if c.id in whole], [c for c in cards if c.id not in whole]
+def _changed_cards(journal: Journal, after: int, everything: bool) -> list[Card]:
+    if everything or any(isinstance(entry.fact, WeightsSet) for entry in journal.entries(after)):
+        return journal.cards.all()
+    return journal.cards.many(journal.cards_changed(after))
 
 
 def _cards_named(journal: Journal, entries: list[Entry]) -> set[str]:
@@ -168,8 +164,8 @@ def _cards_named(journal: Journal, entries: list[Entry]) -> set[str]:
     return {card.id for card in journal.cards.many(filter(None, named))}
 
 
-def _in_batches(cards: list[Card]) -> Iterator[list[Card]]:
-    return (cards[start : start + _CARDS_AT_ONCE] for start in range(0, len(cards), _CARDS_AT_ONCE))
+def _in_batches(cards: list[Card], size: int) -> Iterator[list[Card]]:
+    return (cards[start : start + size] for start in range(0, len(cards), size))
 
 
 def _journal_lost(path: Path) -> ProblemError:

@@ -1,5 +1,7 @@
 """What only the embedded engine does: files, locks and damage."""
 
+import asyncio
+import os
 import random
 import subprocess
 import sys
@@ -9,6 +11,7 @@ import pytest
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.embedded import graph_file
+from canvas_daemon.graph.opening import opened
 from canvas_daemon.graph.target import Applied
 from canvas_daemon.operations import graph_tasks
 from canvas_daemon.operations.workers import Call, Worker
@@ -44,7 +47,31 @@ def test_a_damaged_file_is_set_aside_and_rebuilt(learner, spoil, caplog):
     assert str(aside.parent) in caplog.text
 
 
-def test_a_command_can_use_the_graph_while_the_daemons_worker_lives(learner):
+def test_a_file_that_has_swollen_is_built_again(learner):
+    learner.writes("atp", "What makes ATP?")
+    learner.syncs()
+    file = graph_file(learner.target)
+    os.truncate(file, 300_000_000)
+
+    learner.syncs()
+    assert file.stat().st_size < 10_000_000
+    assert learner.graph_matches_journal()
+    assert not list(learner.target.folder.glob("damaged-*"))
+
+
+def crash(target):
+    async def while_it_is_open():
+        async with opened(target):
+            os.abort()
+
+    asyncio.run(while_it_is_open())
+
+
+def test_commands_share_the_graph_with_a_worker_and_rebuild_one_that_crashed_it(
+    learner, monkeypatch, pytestconfig
+):
+    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
+    monkeypatch.chdir(learner.journal_path.parent)  # For the core dump, if there is one.
     learner.writes("atp", "What makes ATP?")
     call = Call(f"{graph_tasks.__name__}:sync", (learner.target, learner.journal_path, CALENDAR))
     with Worker("graph") as worker:
@@ -53,6 +80,11 @@ def test_a_command_can_use_the_graph_while_the_daemons_worker_lives(learner):
         racing = worker.submit(call)
         assert learner.syncs() == racing.result()
         assert learner.searches("ATP") == ["atp"]
+
+        with pytest.raises(ProblemError, match="crashed"):
+            worker.submit(Call("tests.graph.test_embedded:crash", (learner.target,))).result()
+    learner.syncs()
+    assert list(learner.target.folder.glob("damaged-*"))
     assert learner.graph_matches_journal()
 
 

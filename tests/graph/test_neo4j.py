@@ -115,7 +115,7 @@ def test_a_stock_client_finds_cards_and_relations_with_an_embedder_of_its_own(
 
     async def search(query):
         driver = Neo4jDriver(neo4j_server.uri, "neo4j", neo4j_server.password)
-        graphiti = offline_client(driver, Unrelated())
+        graphiti = offline_client(driver, Unrelated(neo4j_server.settings))
         try:
             return await graphiti.search_(
                 query, COMBINED_HYBRID_SEARCH_RRF, [learner.target.group_id]

@@ -33,6 +33,16 @@ def test_search_finds_words_their_forms_and_chinese_and_nothing_else(learner):
         assert learner.searches(query) == []
 
 
+def test_one_word_finds_a_long_card_among_many_short_ones(learner):
+    with learner.journal.transaction():
+        for number in range(400):
+            learner.writes(f"c{number}", f"Zeppelia {number}")
+        learner.writes("long", "History", " ".join(map(str, range(3000))) + " Zeppelin")
+    learner.syncs()
+
+    assert learner.searches("zeppelin", limit=1) == ["long"]
+
+
 def test_search_follows_rewording_deletion_and_return(learner):
     learner.writes("card", "Capital of Peru")
     learner.syncs()
@@ -75,6 +85,27 @@ def test_neighbours_come_from_valid_structure_and_from_likeness(learner):
         "alike": "similar",
     }
     assert learner.neighbours("left") == learner.neighbours("unknown") == {}
+
+
+@pytest.mark.models
+def test_naming_a_model_embeds_again_and_finds_by_meaning(learner):
+    pytest.importorskip("transformers")
+    for card, face in CARDS.items():
+        learner.writes(card, *face)
+    learner.links("atp", "group", "g1", "Cells")
+    learner.syncs()
+    by_words = learner.target.settings
+    assert learner.searches("how plants feed") == []
+
+    model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    learner.switches_to(replace(by_words, embedding_model=model))
+    learner.syncs()
+    assert learner.searches("how plants feed")[0] in ("light", "光合")
+    assert learner.searches("咖啡")[0] == "coffee"
+
+    learner.switches_to(by_words)
+    learner.syncs()
+    assert learner.searches("coffee") == ["coffee"]
 
 
 def test_a_model_that_cannot_be_loaded_is_named_and_removing_it_recovers(learner, tmp_path):

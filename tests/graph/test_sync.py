@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC
+from uuid import NAMESPACE_URL, uuid5
 
 import msgspec
 import pytest
@@ -36,6 +37,7 @@ def test_a_card_and_its_reviews_can_be_read_with_graphitis_own_classes(learner):
     learner.syncs()
 
     card, memory = learner.entity("atp"), learner.journal.cards.get("atp").memory
+    assert card.uuid == str(uuid5(NAMESPACE_URL, f"canvas-daemon:{card.group_id}/card/atp"))
     assert card.name == "What makes ATP?"
     assert card.attributes == {
         "card_id": "atp",

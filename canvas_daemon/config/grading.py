@@ -10,7 +10,7 @@ from canvas_daemon.config.types import Seconds, Section, Text
 class Model(Section, frozen=True):
     name: Annotated[
         str, Meta(min_length=1, description="a Hugging Face model name or the path of a folder")
-    ] = "cross-encoder/nli-deberta-v3-xsmall"
+    ] = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 
 class Llm(Section, frozen=True):

@@ -1,0 +1,146 @@
+"""Everything that can be said of an attempt before any weights are applied."""
+
+import re
+
+from msgspec import Struct
+
+from canvas_daemon.grading.builtin.alignment import Alignment, size_of
+from canvas_daemon.grading.builtin.faults import evasion, faults_of, is_converse
+from canvas_daemon.grading.builtin.features import features_of, items_found, replaced
+from canvas_daemon.grading.builtin.readings import LONG_NOTE, Reading, Shape, readings_of, shape_of
+from canvas_daemon.grading.grade import Attempt, Fault
+from canvas_daemon.grading.text.formulas import formula_in, is_formula, same_formula
+from canvas_daemon.grading.text.markup import fold, plain
+from canvas_daemon.grading.text.terms import terms_of
+
+
+class Evidence(Struct, frozen=True):
+    """`right` is the ruling where a rule decides, and None where the features must be weighed."""
+
+    right: bool | None
+    completeness: float  # 0 to 1
+    missing: tuple[str, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    doubtful: bool = False  # never to be called sure
+    best_score: int = 100
+    shape: Shape = "fact"
+    features: dict[str, float] = {}
+
+
+class _Comparison:
+    """The answer beside one reading of one back."""
+
+    def __init__(self, question: str, reading: Reading, answer: str) -> None:
+        self.reading = reading
+        self.alignment = aligned = Alignment(question, reading.text, answer)
+        self.shape = shape_of(aligned)
+        self.faults = tuple(faults_of(aligned, self.shape))
+        self.likeness = (2 * aligned.recall + aligned.precision) / 3
+        self.merit = self.likeness * reading.best_score / 100 - 0.15 * bool(self.faults)
+
+    def ruling(self) -> tuple[bool | None, bool]:
+        """Right, wrong or for the weights to say; and whether there is room for doubt."""
+        aligned, kinds = self.alignment, {fault.kind for fault in self.faults}
+        lost, added = size_of(aligned.lacking), size_of(aligned.extra)
+        if kinds:
+            # A date or a sentence with other numbers in it may be another way to say the same.
+            terse = max(len(aligned.back), len(aligned.answer)) == 1
+            doubt = kinds == {"number"} and not terse and aligned.recall < 0.5
+            if self.shape == "fact" or "guesses" in kinds:
+                return False, doubt
+            limit = 0 if kinds == {"swapped"} else 1
+            close = lost <= limit + ("negation" not in kinds) and added <= limit + len(self.faults)
+            return (False, doubt) if close else (None, True)
+        if (min(aligned.credits) == 1 and not added and items_found(aligned) == 1) or (
+            lost <= 1 and added <= 1 and is_converse(aligned)
+        ):
+            return True, False
+        if not replaced(aligned) or self.shape == "list":
+            return None, False
+        # The back with a word changed: a synonym or the very mistake. Failing is the safer guess.
+        verbatim = lost <= 2 and added <= 2 and aligned.recall < 0.85
+        return (False if verbatim else None), True
+
+
+def evidence_of(attempt: Attempt) -> Evidence:
+    question, answer = plain(attempt.question), plain(attempt.answer)
+    backs = (attempt.reference, *attempt.other_references)
+    if is_accepted(attempt):
+        return Evidence(True, 1)
+    readings = [reading for back in backs for reading in readings_of(question, back)]
+    if _spelling(answer) == _spelling(question):
+        return Evidence(False, 0, faults=(Fault("copied_question", answer),))
+    evasions = [evasion(question, reading.text, answer) for reading in readings]
+    if (decided := _as_formula(readings, answer)) and (decided.right or not all(evasions)):
+        return decided
+    if evasions and evasions[0] and all(evasions):
+        return Evidence(False, 0, faults=(evasions[0],))
+
+    comparisons = [_Comparison(question, r, answer) for r in readings if terms_of(r.text)]
+    if not comparisons or not terms_of(answer):  # a back that is only a picture, say
+        return Evidence(False, 0, doubtful=True)
+    best = max(comparisons, key=lambda comparison: comparison.merit)
+    aligned, (right, doubtful) = best.alignment, best.ruling()
+    closest = max(comparisons, key=lambda comparison: comparison.likeness)
+    if right is None and closest.likeness > 0.95 and closest.ruling()[0] is False:
+        best, aligned, right = closest, closest.alignment, False
+    if not best.faults and not right and (main := _main_points(comparisons, best)):
+        return main
+    features = features_of(aligned, best.faults) | {
+        "mean_recall": sum(c.alignment.recall for c in comparisons) / len(comparisons),
+        "faults_elsewhere": sum(bool(c.faults) for c in comparisons) / len(comparisons),
+    }
+    # After the main points of a note, what is missing is the rest of the note.
+    told = comparisons[0].alignment if best.reading.best_score < 100 else aligned
+    return Evidence(
+        right,
+        completeness=items_found(aligned) if best.shape == "list" else aligned.recall,
+        missing=told.missing(),
+        faults=best.faults,
+        doubtful=doubtful or (best.shape == "fact" and not (best.faults or aligned.recall)),
+        best_score=best.reading.best_score,
+        shape=best.shape,
+        features=features,
+    )
+
+
+def _main_points(comparisons: list[_Comparison], best: _Comparison) -> Evidence | None:
+    """A pass for an answer that is drawn from a long note and has its gist, or a third of it."""
+    whole = comparisons[0].alignment
+    if size_of(whole.back) <= LONG_NOTE or whole.precision < 0.6 or whole.recall > 0.6:
+        return None
+    gist = best.alignment.recall if best.reading.best_score < 100 else 0
+    if gist < 0.5 and whole.recall < 0.3:
+        return None
+    completeness = min(1, max(gist, 2 * whole.recall))
+    doubtful = completeness < 0.7 or bool(replaced(best.alignment)) or bool(comparisons[0].faults)
+    return Evidence(True, completeness, whole.missing(), doubtful=doubtful, best_score=79)
+
+
+def is_accepted(attempt: Attempt) -> bool:
+    """Is the answer a back, or one that the learner has passed, but for its formatting?"""
+    backs = (attempt.reference, *attempt.other_references)
+    return bool(attempt.answer.strip()) and any(_is_same(attempt.answer, back) for back in backs)
+
+
+def _is_same(answer: str, back: str) -> bool:
+    spelling = _spelling(plain(answer))
+    return answer.strip() == back.strip() or (spelling != "" and spelling == _spelling(plain(back)))
+
+
+def _spelling(text: str) -> str:
+    return re.sub(r"(?<!\d)\s+|\s+(?!\d)|[.。?]$", "", fold(text))
+
+
+def _as_formula(readings: list[Reading], answer: str) -> Evidence | None:
+    """A ruling, if the answer and a back are both formulas that can be worked out."""
+    given = formula_in(answer)
+    backs = [formula_in(reading.text) for reading in readings if is_formula(reading.text)]
+    agreements = [same_formula(back, given) for back in backs if back and given]
+    if any(agreements):
+        return Evidence(True, 1)
+    if False in agreements and len(backs) == len(readings) and (
+        is_formula(answer) or not re.search("[a-zA-Z]{3}", answer)
+    ):
+        return Evidence(False, 0, faults=(Fault("formula", answer),))
+    return None

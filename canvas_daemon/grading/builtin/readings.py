@@ -1,0 +1,107 @@
+"""The ways in which a back can be answered: whole, by one of its senses, or by its main points."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from canvas_daemon.grading.builtin.alignment import Alignment, size_of
+from canvas_daemon.grading.text import lexicon
+from canvas_daemon.grading.text.markup import emphasised, plain
+from canvas_daemon.grading.text.terms import HAN, terms_of
+
+Shape = Literal["fact", "list", "prose"]
+
+LONG_NOTE = 30  # words that say something; beyond this nobody recites a back
+_FACT = 4
+
+ASKS_FOR_SEVERAL = re.compile(
+    r"\b(?:list|all|both|two|three|four|five|six|seven|[2-9]|are|were|and)\b"
+    r"|哪[些几两三四五]|列[出举]|分别|[两三四五六七八][大个种类]",
+    re.I,
+)
+_ASKS_FOR_REASONS = re.compile(r"\b(?:why|explain|describe|how (?!many|much))|为什么|解释|简述|说明", re.I)
+_ASIDE = re.compile(r"(?:(?<=\s)|(?<=[\u4e00-\u9fff]))\([^()]*[^\W\d]{2}[^()]*\)|^\([^()]*\) (?=\w\w)")
+_SENTENCE_END = re.compile(r"(?<=\w\w[.!])\s+(?=[A-Z])|(?<=。)|\n+|\s[-—]\s(?=\w{3})")
+_ALTERNATIVE = re.compile(rf" or | / |或者?|(?<=[a-z]{{3}})/(?=[a-z]{{3}})|(?<=[{HAN}])/")
+
+
+class Reading(NamedTuple):
+    text: str
+    best_score: int = 100
+
+
+@lru_cache(maxsize=256)
+def readings_of(question: str, back: str) -> tuple[Reading, ...]:
+    """`question` is plain; `back` still has its Markdown, whose emphasis marks the main points."""
+    whole = plain(back)
+    bare = _ASIDE.sub("", whole).strip() or whole
+    readings = [Reading(whole), Reading(bare)]
+    sentences = [part.strip() for part in _SENTENCE_END.split(bare) if part.strip()]
+    size = size_of(terms_of(bare))
+    if size <= 3 * _FACT and not ASKS_FOR_SEVERAL.search(question):
+        readings += map(Reading, _senses(question, bare))
+    if size > LONG_NOTE:
+        if lead := _lead(question, sentences):
+            readings.append(Reading(lead, 79))
+        if len(stressed := emphasised(back)) > 1:
+            readings.append(Reading("; ".join(stressed), 79))
+    if len(sentences) > 1 and not _ASKS_FOR_REASONS.search(question):
+        # "Canberra. It was chosen as a compromise between..."
+        first, rest = (size_of(terms_of(text)) for text in sentences[:2])
+        if first <= _FACT < rest and "\n" not in bare[len(sentences[0]) + 2 :]:
+            readings += [Reading(sentences[0], 90)] * _says_more(sentences[0], question)
+    return tuple({r.text: r for r in reversed(readings) if r.text.strip()}.values())[::-1]
+
+
+def shape_of(alignment: Alignment) -> Shape:
+    if _is_list(alignment):
+        return "list"
+    new = [term for term, given in zip(alignment.back, alignment.given, strict=True) if not given]
+    is_sentence = size_of(alignment.back) > 2 * _FACT or _has_verb(alignment.back_text)
+    return "fact" if size_of(new) <= (1 if is_sentence else _FACT) else "prose"
+
+
+def _is_list(alignment: Alignment) -> bool:
+    text, items = alignment.back_text, len(alignment.points)
+    if items < 2 or alignment.question_text.lower().startswith(("where", "when")):
+        return False
+    item_size = size_of([alignment.back[at] for p in alignment.points for at in p]) / items
+    if re.search("[、;\n]", text):
+        return item_size <= (6 if re.search(f"[{HAN}]", text) else 3) and items <= 16
+    if re.search("[和与及]", text) or (items > 2 and re.search(f"[{HAN}]", text)):
+        return item_size <= 5
+    return (items > 2 or " and " in text) and item_size <= 2.8 and not _has_verb(text)
+
+
+def _has_verb(text: str) -> bool:
+    return any(term.word in lexicon.AUXILIARIES for term in terms_of(text))
+
+
+def _senses(question: str, back: str) -> list[str]:
+    """Either side of "sofa or couch"; on a vocabulary card, any one of "big, large"."""
+    asked = terms_of(question)
+    is_word = len(asked) == 1 or (0 < len(asked) <= 2 and all(t.kind == "han" for t in asked))
+    translates = bool(re.search(f"[{HAN}]", question)) != bool(re.search(f"[{HAN}]", back))
+    is_plural = len(asked) == 1 and re.search("[^su]s$|[A-Z]{2}", question) and not translates
+    if (is_word and not is_plural) or (translates and len(asked) <= 4):
+        senses = re.split(rf"[;、]|,(?!\d)|{_ALTERNATIVE.pattern}", back)
+    else:
+        senses = _ALTERNATIVE.split(back)
+        if max(size_of(terms_of(sense)) for sense in senses) > 2.5:
+            return []
+    return [sense.strip() for sense in senses]
+
+
+def _lead(question: str, sentences: list[str]) -> str | None:
+    """A note's first full sentence usually says what the thing is."""
+    for sentence in sentences[:3]:
+        if size_of(terms_of(sentence)) > _FACT and _says_more(sentence, question):
+            return sentence if sentence.endswith((".", "。")) else None
+    return None
+
+
+def _says_more(sentence: str, question: str) -> bool:
+    asked = {term.key for term in terms_of(question)}
+    return not sentence.endswith(":") and any(
+        term.size and term.key not in asked for term in terms_of(sentence)
+    )

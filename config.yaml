@@ -16,6 +16,10 @@ study:
   exclude: []
   # Colours that are already on a canvas when it is first seen: rate or ignore.
   existing_colours: rate
+  # Each ==highlight== is a cloze card. {{c1::text}} always is.
+  highlights_are_clozes: true
+  # Each labelled edge asks what it points at.
+  edges_are_questions: false
 
 rating:
   # 1 red, 2 orange, 4 green, 5 cyan, 6 purple, or a quoted hex colour. Yellow marks answers.
@@ -47,6 +51,8 @@ fsrs:
 triggers:
   # When review canvases are published, such as ["07:00", "19:00"]. Empty means at day_start.
   at: []
+  # Publish tomorrow's canvases at this time, such as "21:00", if this machine sleeps at night.
+  ahead_at:
   # Milestones, counted from when a card was first learned.
   trigger_1: {enabled: true, hours: 24}
   trigger_2: {enabled: true, days: 7}
@@ -79,3 +85,7 @@ api:
   enabled: false
   host: 127.0.0.1
   port: 8733
+
+notifications:
+  # A desktop notification when reviews are ready.
+  enabled: false

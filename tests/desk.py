@@ -58,6 +58,7 @@ class Desk:
     def __init__(self, folder, vault=None):
         self.vault = vault or folder / "vault"
         self.state = folder / "state"
+        folder.mkdir(exist_ok=True)
         self.vault.mkdir(parents=True, exist_ok=True)
         self.now = START
         self.config_file = folder / "config.yaml"

@@ -10,6 +10,7 @@ from canvas_daemon.cli.output import log_to_stderr, printable
 from canvas_daemon.errors import ProblemError
 
 _COMMANDS = {
+    "demo": "demo:demo",
     "init": "init:init",
     "run": "run:run",
     "once": "once:once",
@@ -17,7 +18,20 @@ _COMMANDS = {
     "due": "lists:due",
     "cards": "lists:cards",
     "history": "lists:history",
-    "undo": "undo:undo",
+    "search": "search:search",
+    "undo": "requests:undo",
+    "resume": "requests:resume",
+    "cram": "requests:cram",
+    "prepare": "requests:prepare",
+    "grade": "grade:grade",
+    "simulator-config": "simulator_config:simulator_config",
+    "simulate": "simulate:simulate",
+    "optimize": "optimize:optimize",
+    "export": "export:export",
+    "planner": "planner:planner",
+    "service": "service:service",
+    "doctor": "doctor:doctor",
+    "token": "token:token",
     "restore": "restore:restore",
     "take-over": "restore:take_over",
 }

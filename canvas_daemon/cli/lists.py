@@ -31,7 +31,7 @@ def cards(workspace: Workspace, as_json: bool) -> None:
                     row.id,
                     one_line(row.front),
                     row.canvas.removesuffix(".canvas"),
-                    row.due.date(),
+                    "suspended" if row.suspended else row.due.date(),
                     row.stability and f"{row.stability:.1f} d",
                     row.reps,
                     row.lapses,

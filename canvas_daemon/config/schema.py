@@ -25,6 +25,8 @@ class Study(Section, frozen=True):
     include: Patterns = ("Study/**",)
     exclude: Patterns = ()
     existing_colours: Literal["rate", "ignore"] = "rate"
+    highlights_are_clozes: Switch = True
+    edges_are_questions: Switch = False
 
 
 class RatingColours(Section, frozen=True):
@@ -83,6 +85,7 @@ class Triggers(Section, frozen=True):
     at: Annotated[
         tuple[ClockTime, ...], Meta(description='a list of times of day, like ["07:00", "19:00"]')
     ] = ()
+    ahead_at: ClockTime | None = None
     trigger_1: FirstTrigger = FirstTrigger()
     trigger_2: SecondTrigger = SecondTrigger()
     trigger_3: ThirdTrigger = ThirdTrigger()

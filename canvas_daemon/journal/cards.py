@@ -85,6 +85,12 @@ class Cards(Table):
     def retire(self, card: str) -> None:
         self._run("UPDATE cards SET active = false, pending = false WHERE id = ?", card)
 
+    def is_suspended_by_colour(self, card: str) -> bool:
+        return bool(self._column("SELECT 1 FROM cards WHERE id = ? AND suspended", card))
+
+    def suspend(self, card: str, suspended: bool) -> None:
+        self._run("UPDATE cards SET suspended = ? WHERE id = ?", suspended, card)
+
     def set_memory(self, card: str, memory: Memory | None) -> None:
         self._run("UPDATE cards SET memory = ? WHERE id = ?", memory and encode(memory), card)
 
@@ -96,14 +102,16 @@ class Cards(Table):
 
     def _where(self, condition: str, *values: object) -> list[Card]:
         query = f"""
-            SELECT body, active, memory, (
+            SELECT body, active, suspended, memory, (
                 SELECT approved_answer FROM reviews INDEXED BY reviews_approved
                 WHERE card = cards.id AND approved_answer IS NOT NULL ORDER BY at LIMIT 1
             ) FROM cards WHERE {condition} ORDER BY rowid"""
         return [_card(*row) for row in self._db.execute(query, values)]
 
 
-def _card(body: bytes, active: int, memory: bytes | None, approved_answer: str | None) -> Card:
+def _card(
+    body: bytes, active: int, suspended: int, memory: bytes | None, approved_answer: str | None
+) -> Card:
     seen = _decode_seen(body)
     return Card(
         id=seen.card,
@@ -119,4 +127,5 @@ def _card(body: bytes, active: int, memory: bytes | None, approved_answer: str |
         active=bool(active),
         memory=_decode_memory(memory) if memory else None,
         approved_answer=approved_answer,
+        suspended=bool(suspended) or seen.face.suspended,
     )

@@ -130,6 +130,9 @@ class Journal:
                 self.cards.mark(fact)
             case facts.CardDormant():
                 self.cards.retire(fact.card)
+            case facts.SuspensionSet():
+                self.cards.suspend(fact.card, fact.suspended)
+                self.offers.touch(fact.offer)
             case facts.Reviewed() | facts.Corrected():
                 self.reviews.put(fact.review)
                 self.offers.touch(fact.review.offer)

@@ -14,6 +14,7 @@ CREATE TABLE cards (
     active INTEGER NOT NULL,
     body BLOB NOT NULL,
     memory BLOB,
+    suspended INTEGER NOT NULL DEFAULT 0,
     -- Set while a card is being reworded: only the wording that lasts becomes a fact.
     pending INTEGER NOT NULL
 );

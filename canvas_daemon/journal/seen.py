@@ -92,7 +92,7 @@ class Places(Table):
                 )
             )
             # Noting the file makes the next scan look for it, and miss it if it has gone.
-            Files(self._db).put(seen.canvas, "", CanvasRecord(adopted=True))
+            Files(self._db).put(seen.canvas, "", CanvasRecord(adopted=True, crammed=True))
 
     def states_seen(self, digests: Iterable[str]) -> set[str]:
         return set(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import DAY, HOUR, Day, Instant
+from canvas_daemon.study.triggers import is_standing
 from canvas_daemon.vault import layout
 
 _IN_USE = HOUR
@@ -17,7 +18,7 @@ def archive(workspace: Workspace, today: Day, now: Instant) -> None:
     offers, folder = workspace.journal.offers, workspace.folder
     for path, file in _review_canvases(workspace, layout.REVIEWS):
         published = offers.published(file.stem)
-        if published and (published.day > today or published.at == now):
+        if published and (published.at == now or is_standing(published, today, workspace.calendar)):
             continue
         with suppress(FileNotFoundError):
             edited_lately = abs(now - file.stat().st_mtime * 1000) < _IN_USE

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.learner import as_candidate, learner_of
+from canvas_daemon.operations.learner import as_candidate, learner_of, seconds_for
 from canvas_daemon.operations.planning import trained_policy
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.planner.cost import expected_seconds
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day, Instant
-from canvas_daemon.study.limits import Allowance, allowance
+from canvas_daemon.study.facts import Offer
+from canvas_daemon.study.limits import Allowance, allowance, in_order_of_claim, one_per_node
 from canvas_daemon.study.neighbours import LATELY_DAYS, missed_lately, with_neighbours
-from canvas_daemon.study.triggers import Slot, Want, wanted
+from canvas_daemon.study.triggers import ADAPTIVE, CRAM, Slot, Want, is_standing, wanted
 
 
 class Firing(NamedTuple):
@@ -33,14 +33,35 @@ class Choice(NamedTuple):
     planner_warning: str | None = None
 
 
-def wants_of(workspace: Workspace, firing: Firing) -> list[Want]:
-    cards = _available(workspace, firing)
-    return wanted(cards, workspace.config.triggers, workspace.calendar, firing.day, firing.before)
+def offerable(workspace: Workspace, firing: Firing) -> list[Want]:
+    """What the triggers want, less what is on offer already and all but one of any siblings."""
+    triggers, calendar = workspace.config.triggers, workspace.calendar
+    wants = wanted(_available(workspace, firing), triggers, calendar, firing.day, firing.before)
+    return one_per_node(wants, _offered_cards(workspace, firing))
 
 
 def _available(workspace: Workspace, firing: Firing) -> list[Card]:
-    being_graded = {answer.card for answer in workspace.journal.answers.pending()}
-    return [card for card in workspace.journal.cards.active() if card.id not in being_graded]
+    journal, calendar = workspace.journal, workspace.calendar
+    today = calendar.day(firing.now)
+    taken = {answer.card for answer in journal.answers.pending()}
+    for day in range(today, firing.day + 1):
+        for published in journal.offers.published_for(day):
+            cards = {offer.card for offer in published.offers}
+            if day == firing.day and is_standing(published, today, calendar):
+                taken |= cards
+            elif day < firing.day and published.trigger != CRAM:
+                taken |= cards - {review.card for review in journal.reviews.answering(published)}
+    return [card for card in journal.cards.active() if not card.suspended and card.id not in taken]
+
+
+def _offers(workspace: Workspace, firing: Firing) -> list[Offer]:
+    """Those that count against the day's limits."""
+    published = workspace.journal.offers.published_for(firing.day)
+    return [offer for each in published if each.trigger != CRAM for offer in each.offers]
+
+
+def _offered_cards(workspace: Workspace, firing: Firing) -> list[Card]:
+    return workspace.journal.cards.many(offer.card for offer in _offers(workspace, firing))
 
 
 def choose_simply(workspace: Workspace, firing: Firing, wants: Sequence[Want]) -> Choice:
@@ -66,35 +87,34 @@ def misses_to_explore(workspace: Workspace, firing: Firing) -> dict[str, Day]:
     return missed_lately(((r.card, calendar.day(r.at), r.rating) for r in reviews), firing.day)
 
 
+def choose_fully(workspace: Workspace, firing: Firing) -> Choice:
+    """With the planner and the graph, both too heavy for the daemon's own process."""
+    wants = offerable(workspace, firing)
+    choice = choose_simply(workspace, firing, wants)
+    if choice.was_full:
+        choice = _planned(workspace, firing, wants)
+    if missed := misses_to_explore(workspace, firing):
+        try:
+            return _with_neighbours(workspace, firing, choice, wants, missed)
+        except ProblemError:
+            return choice._replace(graph_unavailable=True)
+    return choice
+
+
 def choose_in_worker(setup: Setup, firing: Firing) -> Choice:
-    """With the graph and the planner, both too heavy for the daemon's own process."""
     with Workspace(setup) as workspace:
-        wants = wants_of(workspace, firing)
-        choice = choose_simply(workspace, firing, wants)
-        if choice.was_full:
-            choice = _planned(workspace, firing, wants)
-        if missed := misses_to_explore(workspace, firing):
-            try:
-                return _with_neighbours(workspace, firing, choice, wants, missed)
-            except ProblemError:
-                return choice._replace(graph_unavailable=True)
-        return choice
-
-
-def seconds_for(workspace: Workspace, wants: Sequence[Want], day: Day) -> list[float]:
-    learner = learner_of(workspace)
-    return [expected_seconds(as_candidate(want.card, day, want.due), learner) for want in wants]
+        return choose_fully(workspace, firing)
 
 
 def _allowed(
     workspace: Workspace, firing: Firing, wants: Sequence[Want]
 ) -> tuple[Allowance, float | None]:
-    journal, limits = workspace.journal, workspace.config.limits
-    offers = [offer for each in journal.offers.published_for(firing.day) for offer in each.offers]
-    allowed = allowance(wants, offers, limits)
+    """Also the seconds that are left, if the day is limited in minutes."""
+    limits = workspace.config.limits
+    allowed = allowance(wants, _offers(workspace, firing), limits)
     if limits.minutes_per_day is None:
         return allowed, None
-    counted = [Want(card, 0, firing.day) for card in journal.cards.many(o.card for o in offers)]
+    counted = [Want(card, ADAPTIVE, firing.day) for card in _offered_cards(workspace, firing)]
     return allowed, limits.minutes_per_day * 60 - sum(seconds_for(workspace, counted, firing.day))
 
 
@@ -104,9 +124,7 @@ def _planned(workspace: Workspace, firing: Firing, wants: Sequence[Want]) -> Cho
     allowed, seconds = _allowed(workspace, firing, wants)
     learner, trained, day = learner_of(workspace), trained_policy(workspace), firing.day
     offered, room, warning = list(allowed.again), allowed.room, None
-    # Cards from an adopted canvas get only what fresh work and due cards leave.
-    for is_new in (False, True):
-        group = [want for want in allowed.candidates if want.card.is_new == is_new]
+    for group in in_order_of_claim(allowed.candidates, day):
         if group and room and (seconds is None or seconds > 0):
             plan = plan_day(
                 [as_candidate(want.card, day, want.due) for want in group],
@@ -149,7 +167,8 @@ def _with_neighbours(
     due, extra = widened[: len(choice.wants)], widened[len(choice.wants) :]
     if not choice.was_full:
         # Extras go last, so the limits cut them before any card that is due.
-        extra = [want for want in extra if not want.card.is_new]
+        alone = one_per_node(widened, _offered_cards(workspace, firing))
+        extra = [want for want in extra if want in alone]
         fitting = {want.card.id for want in choose_simply(workspace, firing, due + extra).wants}
         if fitting.issuperset(want.card.id for want in due):
             due += [want for want in extra if want.card.id in fitting]

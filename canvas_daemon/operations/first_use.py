@@ -62,7 +62,7 @@ def _preview(setup: Setup, path: str, disk: str) -> Preview:
         return Preview(path, is_study_canvas(path, None, study), problem=cause)
     colours = ratings_by_colour(setup.config.rating.colours)
     notes = read_notes(setup.vault, notes_shown(canvas)).texts
-    marks = [each.marks for each in cards_on(canvas, notes, colours) if each.qualifies]
+    marks = [each.marks for each in cards_on(canvas, notes, colours, study) if each.qualifies]
     rated = sum(m.colour in colours or m.score is not None or bool(m.text) for m in marks)
     first_ratings = rated if study.existing_colours == "rate" else 0
     return Preview(path, is_study_canvas(path, canvas, study), len(marks), first_ratings)

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from canvas_daemon.canvas.model import Canvas
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.operations.cramming import cram
 from canvas_daemon.operations.homes import settle_cards, settle_links
 from canvas_daemon.operations.matching import Matcher
 from canvas_daemon.operations.rating import rate
@@ -19,7 +21,8 @@ from canvas_daemon.study import pace, restores
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.places import CanvasRecord, Place
 from canvas_daemon.study.restores import Change
-from canvas_daemon.study.sightings import Sighting, offers_on
+from canvas_daemon.study.sightings import Sighting, is_tagged, offers_on
+from canvas_daemon.vault import layout
 
 
 class Reading(NamedTuple):
@@ -56,6 +59,26 @@ def take_in(
     for reading in readings:
         if reading.studied:
             settle_links(workspace, reading.path, reading.canvas, now)
+        _follow_cram_tag(workspace, reading, bool(before[reading.path]), created, now)
+
+
+def _follow_cram_tag(
+    workspace: Workspace, reading: Reading, was_known: bool, created: set[str], now: Instant
+) -> None:
+    """Once each time that the tag appears; not again because the canvas is renamed or copied."""
+    journal, path = workspace.journal, reading.path
+    record = journal.files.record(path)
+    tagged = is_tagged(reading.canvas, "cram") and not layout.is_inside(path, layout.REVIEWS)
+    if tagged == record.crammed:
+        return
+    cards = {place.card for place in journal.places.in_file(path)}
+    if tagged and (was_known or cards <= created):
+        try:
+            cram(workspace, path, now)
+        except ProblemError as problem:
+            journal.problems.report(path, problem, now)
+            return
+    journal.files.put(path, reading.stamp, replace(record, crammed=tagged))
 
 
 def _refresh(workspace: Workspace, reading: Reading, unsettled: set[str]) -> list[Place]:

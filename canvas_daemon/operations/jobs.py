@@ -49,6 +49,11 @@ class _Lane:
     failures: int = 0
     retry_at: float = 0
 
+    def back_off(self) -> None:
+        pause = min(_FIRST_RETRY_SECONDS * 2 ** min(self.failures, 10), _LONGEST_RETRY_SECONDS)
+        self.failures += 1
+        self.retry_at = time.monotonic() + pause
+
 
 class Jobs:
     def __init__(self, jobs: Sequence[Job], on_done: Callable[[], None] = lambda: None) -> None:
@@ -75,7 +80,9 @@ class Jobs:
                     lane.job.finish(workspace, result, now)
                     lane.failures = 0
                 except ProblemError as problem:
-                    self._failed(lane, workspace, problem, now)
+                    workspace.journal.problems.report(lane.job.name, problem, now)
+                    if not lane.job.fall_back(workspace, problem, now):
+                        lane.back_off()
 
     def start(self, workspace: Workspace, now: Instant) -> None:
         for lane in self._lanes:
@@ -84,7 +91,8 @@ class Jobs:
             try:
                 call = lane.job.next_call(workspace, now)
             except ProblemError as problem:
-                self._failed(lane, workspace, problem, now)
+                workspace.journal.problems.report(lane.job.name, problem, now)
+                lane.back_off()
                 continue
             if call:
                 lane.future = lane.worker.submit(call)
@@ -112,11 +120,3 @@ class Jobs:
             if not lane.future
         )
         return min((p for p in pauses if p is not None and p != float("inf")), default=None)
-
-    @staticmethod
-    def _failed(lane: _Lane, workspace: Workspace, problem: ProblemError, now: Instant) -> None:
-        workspace.journal.problems.report(lane.job.name, problem, now)
-        if not lane.job.fall_back(workspace, problem, now):
-            pause = min(_FIRST_RETRY_SECONDS * 2**lane.failures, _LONGEST_RETRY_SECONDS)
-            lane.failures += 1
-            lane.retry_at = time.monotonic() + pause

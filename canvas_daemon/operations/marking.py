@@ -14,6 +14,7 @@ from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.facts import Answer, Answered, Corrected, Marking, Review, Verdict
 from canvas_daemon.study.judging import Withdrawn
+from canvas_daemon.study.markdown import has_words
 from canvas_daemon.study.ratings import Rating
 
 _BATCH = 10
@@ -93,7 +94,7 @@ def _tasks(workspace: Workspace, now: Instant) -> list[_Task]:
             r.accepted_answer: r.rating for r in history if r.accepted_answer and r not in own
         }
         references = [text for text, rating in accepted.items() if rating >= Rating.GOOD]
-        if card and card.face.back:
+        if card and card.face.back and has_words(card.face.back):
             references.insert(0, card.face.back)
         if card and references:
             attempt = Attempt(card.face.front, references[0], answer.text, tuple(references[1:]))

@@ -35,6 +35,9 @@ class Matcher:
         self._now = now
         self._was_decoration = dict(record.decoration)
         self._before = {place.key: place for place in before}
+        self._by_node: dict[str, list[Place]] = defaultdict(list)
+        for place in before:
+            self._by_node[place.node_id].append(place)
         self._created = created
         self._offered_at: dict[str | None, Instant] = {}
 
@@ -51,6 +54,7 @@ class Matcher:
         return max(at, self._offered_at.get(place.offer, at))
 
     def match_cards(self, sightings: Sequence[Sighting], *, adopting: bool) -> None:
+        self._follow_edited_highlights(sightings)
         strangers = [s for s in sightings if not self._match_known(s, adopting)]
         if not strangers:
             return
@@ -84,6 +88,19 @@ class Matcher:
                 self._update(here, marks)
             else:
                 self._arrive(Place(self._path, f"q_{key}", card, marks, 0, offer=key), here)
+
+    def _follow_edited_highlights(self, sightings: Sequence[Sighting]) -> None:
+        """A highlight's card is named by its text, so editing that text renames its place."""
+        keys = {sighting.key for sighting in sightings}
+        for sighting in (s for s in sightings if s.part and s.key not in self._before):
+            lost = [
+                p
+                for p in self._by_node[sighting.node_id]
+                if p.key not in keys and p.key in self._before
+            ]
+            if old := identity.edited_highlight(sighting, lost):
+                self._journal.places.remove(self._before.pop(old.key))
+                self._before[sighting.key] = replace(old, part=sighting.part)
 
     def _match_known(self, sighting: Sighting, adopting: bool) -> bool:
         """Handle a node that this file has held before. False if it must be looked for."""
@@ -160,8 +177,11 @@ class Matcher:
         pasted = any(t.marks == place.marks and t.card not in self._created for t in twins)
         if pasted or (adopting and self._workspace.config.study.existing_colours == "ignore"):
             return
-        # A colour that meant nothing until the colours were remapped is no rating now.
+        # A colour that meant nothing until the colours were remapped is no rating now,
+        # and one that rated a node's other cards says nothing about a cloze added since.
         old = Marks(self._was_decoration.get(sighting.node_id, UNMARKED.colour))
+        if sibling := next((p for p in self._by_node[sighting.node_id] if p.live), None):
+            old = replace(sibling.marks, text=place.marks.text)
         if old != place.marks:
             self.first_marks.append(Change(replace(place, marks=old), place))
 

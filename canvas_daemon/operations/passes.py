@@ -51,15 +51,16 @@ def run_to_completion(workspace: Workspace, jobs: Jobs, clock: Callable[[], Inst
     published = run_pass(workspace, jobs, clock())
     while jobs.wait():
         published += run_pass(workspace, jobs, clock(), NOTHING)
-    leave_in_order(workspace, clock())
-    return published
+    return published + leave_in_order(workspace, clock())
 
 
-def leave_in_order(workspace: Workspace, now: Instant) -> None:
-    """Before a process exits: bring feedback and the backup level with the journal."""
+def leave_in_order(workspace: Workspace, now: Instant) -> list[str]:
+    """Before a process exits: bring `Reviews/` and its backup level with the journal."""
     with workspace.writing(now):
-        if not serving.other_server(workspace.setup):
-            _write_out(workspace, now, backup=True)
+        if serving.other_server(workspace.setup):
+            return []
+        record_rewording(workspace)
+        return _write_out(workspace, now, backup=True)
 
 
 def _one_pass(

@@ -4,7 +4,6 @@ import logging
 
 from msgspec.structs import replace
 
-from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import (
@@ -13,11 +12,12 @@ from canvas_daemon.study.facts import (
     Corrected,
     Review,
     Reviewed,
+    SuspensionSet,
     TakenBack,
     Verdict,
 )
 from canvas_daemon.study.ids import unused_id
-from canvas_daemon.study.judging import Withdrawn
+from canvas_daemon.study.judging import Given, Withdrawn
 from canvas_daemon.study.places import Place
 from canvas_daemon.study.restores import Change
 
@@ -41,7 +41,9 @@ def rate(
             place.card, place.offer, place.marks.text, at, place.path, response_ms, trains
         )
         _record_text(workspace, answer, now)
-    for signal in judge.signals(before.marks, place.marks, offered=place.offer is not None):
+    signals = judge.signals(before.marks, place.marks, offered=place.offer is not None)
+    _follow_suspension(workspace, change, any(isinstance(each, Given) for each in signals), now)
+    for signal in signals:
         history = workspace.journal.reviews.of(place.card)
         own = [review for review in history if review.offer == place.offer]
         if isinstance(signal, Withdrawn):
@@ -79,14 +81,14 @@ def record_review(workspace: Workspace, fact: Reviewed | Corrected | TakenBack |
         )
 
 
-def undo(workspace: Workspace, card_name: str | None, now: Instant) -> Review:
-    """Take back the review that was recorded last, of one card or of any."""
-    with workspace.writing(now) as journal:
-        review = journal.reviews.last_recorded(workspace.card(card_name).id if card_name else None)
-        if review is None:
-            raise ProblemError("There is no review to undo.", "`canvas-daemon history` lists them.")
-        workspace.record(TakenBack(now, review.card, review.id))
-    return review
+def _follow_suspension(workspace: Workspace, change: Change, rated: bool, now: Instant) -> None:
+    """Cyan on an offer suspends its card. Taking the cyan off, or rating its source, resumes it."""
+    place = change.after
+    was, is_now = (workspace.judge.suspends(each.marks) for each in change)
+    if was != is_now if place.offer else rated:
+        suspended = is_now and place.offer is not None
+        if suspended != workspace.journal.cards.is_suspended_by_colour(place.card):
+            workspace.record(SuspensionSet(now, place.card, suspended, place.offer))
 
 
 def _record_text(workspace: Workspace, answer: Answer, now: Instant) -> None:

@@ -5,14 +5,13 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from canvas_daemon.operations.choosing import Firing, wants_of
 from canvas_daemon.operations.firing import owed_firing
 from canvas_daemon.operations.graph_job import graph_lag
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Review, Source
-from canvas_daemon.study.triggers import next_slot
+from canvas_daemon.study.triggers import next_slot, wanted
 from canvas_daemon.vault import layout
 
 
@@ -27,6 +26,7 @@ class CardRow(Struct):
     difficulty: float | None
     reps: int
     lapses: int
+    suspended: bool
 
 
 class ReviewRow(Struct):
@@ -91,6 +91,7 @@ def card_row(workspace: Workspace, card: Card) -> CardRow:
         difficulty=memory.difficulty if memory else None,
         reps=memory.reps if memory else 0,
         lapses=memory.lapses if memory else 0,
+        suspended=card.suspended,
     )
 
 
@@ -121,7 +122,8 @@ def due(workspace: Workspace, now: Instant) -> list[DueRow]:
     """All that the triggers want today, whether or not the limits leave room for it."""
     calendar = workspace.calendar
     today = calendar.day(now)
-    slot = next_slot(workspace.config.triggers, calendar, now)
+    cards = [card for card in workspace.journal.cards.active() if not card.suspended]
+    wants = wanted(cards, workspace.config.triggers, calendar, today, calendar.start(today + 1))
     offered_in = {
         offer.card: layout.review_canvas(published.name)
         for published in workspace.journal.offers.published_for(today)
@@ -137,9 +139,7 @@ def due(workspace: Workspace, now: Instant) -> list[DueRow]:
             due=day_start(workspace, day),
             review_canvas=offered_in.get(card.id),
         )
-        for card, trigger, day, *_ in wants_of(
-            workspace, Firing(slot, today, calendar.start(today + 1), now)
-        )
+        for card, trigger, day, *_ in wants
     ]
 
 

@@ -71,7 +71,7 @@ def _follow_study_settings(workspace: Workspace) -> None:
 
 def _everything(workspace: Workspace, now: Instant) -> _Survey:
     journal, root = workspace.journal, workspace.vault
-    listing = scanning.walk(root)
+    listing = scanning.walk(root, skip=layout.MAPS)
     stamps = journal.files.stamps()
     with_new_notes = {
         canvas
@@ -145,7 +145,7 @@ def _read(
     studied = is_study_canvas(path, canvas, study)
     notes = read_notes(workspace.vault, notes_shown(canvas)) if studied else Notes({}, {})
     journal.files.put_notes(path, notes.stamps)
-    sightings = cards_on(canvas, notes.texts, workspace.judge.colours) if studied else []
+    sightings = cards_on(canvas, notes.texts, workspace.judge.colours, study) if studied else []
     return Reading(path, stamp, digest, saved_at, canvas, studied, sightings)
 
 

@@ -55,6 +55,8 @@ def _section(outcome: Outcome, style: Style) -> str:
     words = style.words
     if card is None:
         return f"*{words.not_answered}*"
+    if card.suspended and not card.face.suspended and not review:
+        return callout("note", words.suspended_title, words.suspended)
     marking = answer.marking if answer else None
     remarks = _remarks(marking, words) if marking else []
     if review:
@@ -65,6 +67,8 @@ def _section(outcome: Outcome, style: Style) -> str:
         result = callout("note", words.taken_back, "\n".join(remarks))
     elif answer and answer.text and not card.back:
         result = callout("question", words.no_back_title, words.no_back_to_grade)
+    elif answer and answer.text and not markdown.has_words(card.back or ""):
+        result = callout("question", words.no_back_title, words.only_a_picture)
     else:
         return f"*{words.not_answered}*"
     back = shown_back(card)

@@ -9,6 +9,7 @@ from canvas_daemon.review.quoting import callout, contained, excerpt
 from canvas_daemon.review.sizing import GRID, height_for
 from canvas_daemon.review.style import Style
 from canvas_daemon.study import markdown
+from canvas_daemon.study.cards import Card
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.triggers import Want
 
@@ -67,9 +68,12 @@ def legend_nodes(text: str, style: Style, width: int) -> Iterator[Node]:
 def _cell(item: Item, style: Style) -> _Cell:
     card, words = item.want.card, style.words
     front = card.face.front
-    if item.want.missed:
-        reason = words.reasons[item.want.relation].format(excerpt(item.want.missed.face.front))
-        front = f"{contained(front)}\n\n*{reason}*"
+    # What leads to a card frames the question. What follows from it would answer it.
+    remarks = _context(card, points_here=True)
+    if missed := item.want.missed:
+        remarks.append(f"*{words.reasons[item.want.relation].format(excerpt(missed.face.front))}*")
+    if remarks:
+        front = "\n".join([contained(front), "", *remarks])
     intervals = " ".join(
         f"{style.swatch(rating)}\u00a0{words.span(item.intervals[rating])}"
         for rating in style.colours
@@ -79,6 +83,7 @@ def _cell(item: Item, style: Style) -> _Cell:
         "question",
         words.show_back,
         shown_back(card) or words.no_back,
+        "\n".join(_context(card, points_here=False)),
         f"{intervals}\n{source}",
         folded=True,
     )
@@ -95,6 +100,16 @@ def _cell(item: Item, style: Style) -> _Cell:
         min(feedback_height(card, _SIDE_WIDTH), _EMBEDDED_NOTE_HEIGHT),
     )
     return _Cell(item.key, front, back, front_height, height)
+
+
+def _context(card: Card, *, points_here: bool) -> list[str]:
+    lines = []
+    for adjacent in card.face.context:
+        if adjacent.points_here == points_here:
+            name = excerpt(adjacent.front)
+            arrow = f"→ *{excerpt(adjacent.label)}* →" if adjacent.label.strip() else "→"
+            lines.append(f"{name} {arrow}" if points_here else f"{arrow} {name}")
+    return lines
 
 
 def _nodes(cell: _Cell, x: float, y: float, note: str, subpath: str) -> list[Node]:

@@ -24,6 +24,7 @@ class Words:
     comma: str
     milestone_title: str
     adaptive_title: str
+    cram_title: str
     about_minutes: str
     how_to: str
     whole_day: str
@@ -44,6 +45,9 @@ class Words:
     kept_as_back: str
     overruled: str
     taken_back: str
+    suspended_title: str
+    suspended: str
+    only_a_picture: str
     missing: str
     faults: Mapping[str, str]
     fell_back: str
@@ -85,8 +89,9 @@ ENGLISH = Words(
     comma="; ",
     milestone_title="Review after {}",
     adaptive_title="Due for review",
+    cram_title="Cram: {}",
     about_minutes="about {} min",
-    how_to="Type your answer in the yellow node, or give that node one of these colours.",
+    how_to="Type in the yellow node, or give it one of these colours. Cyan suspends a card.",
     whole_day="Today in all: {}.",
     waiting=(
         "{} more card is put off to keep within your daily limit.",
@@ -115,6 +120,9 @@ ENGLISH = Words(
     kept_as_back="Your answer is now this card's back.",
     overruled="The grader said {}.",
     taken_back="Not counted",
+    suspended_title="Suspended",
+    suspended="To bring it back, take the cyan off, or rate the card on its own canvas.",
+    only_a_picture="The back is a picture, so compare for yourself and colour your answer.",
     missing="Missing: {}",
     faults={
         "no_answer": "That does not answer the question.",
@@ -147,8 +155,9 @@ CHINESE = Words(
     comma="；",
     milestone_title="{}后的复习",
     adaptive_title="到期复习",
+    cram_title="突击复习：{}",
     about_minutes="约 {} 分钟",
-    how_to="在黄色节点里写下答案，或者把它改成下面的一种颜色。",
+    how_to="在黄色节点里写下答案，或者把它改成下面的一种颜色。青色表示暂停这张卡片。",
     whole_day="今天共计：{}。",
     waiting=("为了不超出每日上限，另有 {} 张卡片顺延。",) * 2,
     graph_unavailable="知识图谱暂时不可用，这里只有到期的卡片。",
@@ -171,6 +180,9 @@ CHINESE = Words(
     kept_as_back="你的答案已成为这张卡片的背面。",
     overruled="评分器给的是{}。",
     taken_back="未计入",
+    suspended_title="已暂停",
+    suspended="要恢复这张卡片，去掉青色，或者在它所在的白板上重新评分。",
+    only_a_picture="背面是图片，请自行对照并给答案上色。",
     missing="遗漏：{}",
     faults={
         "no_answer": "这没有回答问题。",

@@ -39,10 +39,17 @@ class Card(Value, frozen=True):
     """None until the card has been rated."""
     approved_answer: str | None = None
     """The first typed answer that the learner rated Good or Easy."""
+    suspended: bool = False
+    """By the tag on its node, or by cyan on a review canvas."""
 
     @property
     def back(self) -> str | None:
         return self.face.back or self.approved_answer
+
+    @property
+    def node(self) -> tuple[str, str]:
+        """The same for siblings: the cards of one node."""
+        return self.canvas, self.node_id
 
     def due(self, calendar: Calendar) -> Day:
         return self.memory.due if self.memory else calendar.day(self.first_learned) + 1

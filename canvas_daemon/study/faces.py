@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from canvas_daemon.canvas.model import Node
-from canvas_daemon.study import markdown
+from canvas_daemon.study import cloze, markdown
 from canvas_daemon.study.facts import Face
 
 _SEPARATOR_LINE = re.compile(r"^[ \t\u3000]*+(?:[?？]|[-－]{3,}+)[ \t\u3000]*+$", re.MULTILINE)
@@ -14,6 +14,7 @@ _SEPARATOR_LINE = re.compile(r"^[ \t\u3000]*+(?:[?？]|[-－]{3,}+)[ \t\u3000]*+
 _INLINE_SEPARATOR = re.compile(
     r"(?<![!-~：])::(?![:：])|(?<![:：])：：(?![:：])|(?<![:：])::(?=[^\0-~：])"
 )
+_BOTH_WAYS = re.compile(r"(?<![:：]):::(?![:：])|(?<![:：])：：：(?![:：])")
 _TITLE_LINE = re.compile(r"#{1,6}[ \t]+\S.*|(\*\*|__)(?:(?!\1).)+\1[:：]?")
 _ONLY_TAGS = re.compile(r"(?:\s*+#[^\s#]++)*+\s*+")
 
@@ -25,10 +26,10 @@ class Faces(NamedTuple):
     """Written as a card, so it needs no colour to become one."""
 
 
-def faces_of(node: Node, notes: Mapping[str, str]) -> Faces:
+def faces_of(node: Node, notes: Mapping[str, str], *, highlights: bool) -> Faces:
     match node.type:
         case "text":
-            return _text_faces(markdown.without_front_matter(node.text).strip())
+            return _text_faces(shown_text(node), highlights)
         case "file" if node.file:
             return Faces({"": _file_face(node, notes.get(node.file))})
         case "link" if node.url:
@@ -36,19 +37,31 @@ def faces_of(node: Node, notes: Mapping[str, str]) -> Faces:
     return Faces({})
 
 
+def shown_text(node: Node) -> str:
+    """Without what is addressed to Obsidian or to us."""
+    return markdown.without_tags(
+        markdown.without_front_matter(node.text), "study", "cram", "suspend"
+    ).strip()
+
+
 def is_note(path: str) -> bool:
     return path.lower().endswith(".md")
 
 
-def _text_faces(text: str) -> Faces:
+def _text_faces(text: str, highlights: bool) -> Faces:
     if _ONLY_TAGS.fullmatch(text):
         return Faces({})
+    if clozes := cloze.numbered_clozes(text):
+        return Faces(clozes, explicit=True)
     masked = markdown.prose(text)
-    for separator in (_SEPARATOR_LINE, _INLINE_SEPARATOR):
+    for separator in (_SEPARATOR_LINE, _BOTH_WAYS, _INLINE_SEPARATOR):
         for found in separator.finditer(masked):
             front, back = text[: found.start()].strip(), text[found.end() :].strip()
             if front and back:
-                return Faces({"": Face(front, back)}, explicit=True)
+                reverse = {"reverse": Face(back, front)} if separator is _BOTH_WAYS else {}
+                return Faces({"": Face(front, back), **reverse}, explicit=True)
+    if highlights and (clozes := cloze.highlighted_clozes(text)):
+        return Faces(clozes, explicit=True)
     title, _, body = text.partition("\n")
     if body.strip() and _TITLE_LINE.fullmatch(title.strip()):
         return Faces({"": Face(title.strip(), body.strip())})

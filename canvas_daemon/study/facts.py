@@ -17,6 +17,14 @@ class Value(Struct, frozen=True, omit_defaults=True):
     """An immutable value whose defaults take no room when stored."""
 
 
+class Adjacent(Value, frozen=True):
+    """The front of a node at the other end of an edge."""
+
+    front: str
+    label: str
+    points_here: bool
+
+
 class Face(Value, frozen=True):
     """What a card asks and answers."""
 
@@ -24,6 +32,10 @@ class Face(Value, frozen=True):
     back: str | None = None
     note: str | None = None
     """`path` or `path#heading`, if the back is the text of a note."""
+    context: tuple[Adjacent, ...] = ()
+    """Only for a card with no back."""
+    suspended: bool = False
+    """Its node is tagged #suspend."""
 
 
 class Verdict(Value, frozen=True):
@@ -142,6 +154,12 @@ class CardDormant(Event, frozen=True, tag="card_dormant"):
     card: str
 
 
+class SuspensionSet(Event, frozen=True, tag="suspension"):
+    card: str
+    suspended: bool
+    offer: str | None = None
+
+
 class Reviewed(Event, frozen=True, tag="review"):
     review: Review
 
@@ -194,6 +212,7 @@ Fact: TypeAlias = (
     CardSeen
     | CardMarked
     | CardDormant
+    | SuspensionSet
     | Reviewed
     | Corrected
     | TakenBack

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rapidfuzz import fuzz, utils
 
+from canvas_daemon.study.cloze import HIGHLIGHT_PART
 from canvas_daemon.study.facts import Face
 from canvas_daemon.study.places import Marks, Place
 from canvas_daemon.study.sightings import Sighting
@@ -57,6 +58,25 @@ def by_node_id(sighting: Sighting, namesakes: Sequence[Place], *, in_copy: bool)
 def by_content(twins: Sequence[Place], is_placed: Callable[[str], bool]) -> str | None:
     latest_first = sorted(twins, key=lambda place: -place.marked_at)
     return next((place.card for place in latest_first if not is_placed(place.card)), None)
+
+
+def edited_highlight(sighting: Sighting, vanished: Sequence[Place]) -> Place | None:
+    """The cloze that this one was before its hidden text was edited, among its node's lost ones."""
+
+    def is_same(face: Face) -> bool:
+        return (
+            face.front == sighting.face.front
+            or _likeness(face.back or "", sighting.face.back or "") >= 75
+        )
+
+    highlights = (
+        p
+        for p in vanished
+        if p.part.startswith(HIGHLIGHT_PART) and sighting.part.startswith(HIGHLIGHT_PART)
+    )
+    return max(
+        (p for p in highlights if p.face and is_same(p.face)), key=lambda p: p.live, default=None
+    )
 
 
 def has_diverged(face: Face, elsewhere: Sequence[Place]) -> bool:

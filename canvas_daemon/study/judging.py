@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from canvas_daemon.canvas.model import PURPLE, YELLOW
+from canvas_daemon.canvas.model import CYAN, PURPLE, YELLOW
 from canvas_daemon.config.schema import Bands
 from canvas_daemon.study.days import Calendar, Instant
 from canvas_daemon.study.facts import Corrected, Review, Reviewed, Source, TakenBack, Verdict
@@ -48,7 +48,7 @@ class Judge:
             signals.append(Given(Verdict("colour", self.colours[now]), replaces, cleared))
         elif _coloured_as_published(new) and not _coloured_as_published(old):
             signals.append(Withdrawn("colour", at_any_time=True))
-        elif was and not now:
+        elif was and not now and not (offered and self.suspends(new)):
             signals.append(Withdrawn("colour", at_any_time=False))
         # On a study canvas, wiping an answer makes room for the next one and takes nothing back.
         if offered and new.score is None and old.score is not None:
@@ -56,6 +56,10 @@ class Judge:
         if offered and old.text and not new.text:
             signals.append(Withdrawn("grader", at_any_time=True))
         return signals
+
+    def suspends(self, marks: Marks) -> bool:
+        """Cyan on either node of an offer, unless cyan has been made a rating."""
+        return CYAN not in self.colours and CYAN in (marks.colour, marks.question_colour)
 
     def _colour(self, marks: Marks) -> str:
         if marks.colour in self.colours:

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from canvas_daemon.config.schema import Limits
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Day
 from canvas_daemon.study.facts import Offer
 from canvas_daemon.study.triggers import Want
+
+_PATIENCE_DAYS = 30
 
 
 class Allowance(NamedTuple):
@@ -14,6 +18,12 @@ class Allowance(NamedTuple):
     candidates: list[Want]
     """Most urgent first; cards that were found on an adopted canvas come last."""
     room: int
+
+
+def one_per_node(wants: Sequence[Want], offered_today: Sequence[Card]) -> list[Want]:
+    """Siblings give each other away, so a node has one card a day."""
+    chosen = {card.node: card.id for card in offered_today}
+    return [w for w in wants if chosen.setdefault(w.card.node, w.card.id) == w.card.id]
 
 
 def allowance(wants: Sequence[Want], offered_today: Sequence[Offer], limits: Limits) -> Allowance:
@@ -27,3 +37,17 @@ def allowance(wants: Sequence[Want], offered_today: Sequence[Offer], limits: Lim
         + new[: max(0, limits.new_per_day - len(new_today))],
         room=max(0, limits.cards_per_day - len(counted)),
     )
+
+
+def in_order_of_claim(candidates: Sequence[Want], day: Day) -> tuple[list[Want], list[Want]]:
+    """Fresh work and due cards; then the adopted cards, which get what those leave.
+
+    An endless backlog would leave nothing, so the adopted card that has waited longest, once that
+    is a month, competes with the first group.
+    """
+    new = [want for want in candidates if want.card.is_new]
+    promoted = min(
+        (w for w in new if day - w.due >= _PATIENCE_DAYS), key=lambda w: w.due, default=None
+    )
+    first = [want for want in candidates if not want.card.is_new or want is promoted]
+    return first, [want for want in new if want is not promoted]

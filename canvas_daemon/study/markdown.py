@@ -17,6 +17,7 @@ _VERBATIM = re.compile(
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
 _HEADING = re.compile(r"^(#{1,6})[ \t]+(\S.*)$", re.MULTILINE)
+_EMBED = re.compile(r"!\[\[[^\[\]]*+\]\]|!\[[^\[\]]*+\]\([^()]*+\)")
 _MASK = "\ufffc"
 
 
@@ -38,6 +39,22 @@ def has_tag(text: str, tag: str) -> bool:
     if f"#{tag}" not in text.lower():
         return False
     return bool(re.search(rf"(?<!\S)#{tag}(?![\w-])", prose(text), re.IGNORECASE))
+
+
+def without_tags(text: str, *tags: str) -> str:
+    if "#" not in text:
+        return text
+    found = re.finditer(
+        rf"[ \t]?(?<!\S)#(?:{'|'.join(tags)})(?![\w/-])", prose(text), re.IGNORECASE
+    )
+    for tag in reversed(list(found)):
+        text = text[: tag.start()] + text[tag.end() :]
+    return text
+
+
+def has_words(text: str) -> bool:
+    """False for a text that is only pictures or other embeds, which cannot be graded against."""
+    return bool(_EMBED.sub("", text).strip())
 
 
 def section(note: str, subpath: str) -> str | None:
@@ -67,7 +84,7 @@ def _link_form(heading: str) -> list[str]:
 
 def _block(text: str, block_id: str) -> str | None:
     before = ""
-    for paragraph in re.split(r"\n\s*\n|\n(?=[ \t]*[-*+] )", text):
+    for paragraph in re.split(r"\n\s*\n|\n(?=[ \t]*[-*+] )|^#{1,6} .*", text, flags=re.MULTILINE):
         if paragraph.split()[-1:] == [block_id]:
             return paragraph.rstrip().removesuffix(block_id).strip() or before
         before = paragraph

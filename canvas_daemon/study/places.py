@@ -51,6 +51,8 @@ class CanvasRecord(Value, frozen=True):
 
     digest: str = ""
     adopted: bool = False
+    crammed: bool = False
+    """Its #cram tag has been acted on."""
     saved_at: Instant = 0
     """The latest mtime seen while the canvas carried marks."""
     before_restore: str = ""

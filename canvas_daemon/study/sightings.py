@@ -2,15 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from canvas_daemon.canvas.model import YELLOW, Canvas, Node
+from canvas_daemon.config.schema import Study
 from canvas_daemon.study import markdown
-from canvas_daemon.study.faces import faces_of, is_note
-from canvas_daemon.study.facts import Face, Value
+from canvas_daemon.study.faces import Faces, faces_of, is_note, shown_text
+from canvas_daemon.study.facts import Adjacent, Face, Value
 from canvas_daemon.study.ids import digest
-from canvas_daemon.study.places import Marks
+from canvas_daemon.study.places import UNMARKED, Marks
 from canvas_daemon.study.ratings import split_score
+from canvas_daemon.study.surroundings import adjacent_to, edge_questions
 
 _OFFER_NODE = re.compile(r"([qabf])_([0-9a-f]{12})")
 
@@ -63,41 +67,66 @@ def offers_on(canvas: Canvas) -> dict[str, OfferSighting]:
 
 
 def cards_on(
-    canvas: Canvas, notes: Mapping[str, str], rating_colours: Collection[str]
+    canvas: Canvas, notes: Mapping[str, str], rating_colours: Collection[str], study: Study
 ) -> list[Sighting]:
     """In reading order."""
     nodes = sorted(learners_nodes(canvas), key=lambda node: (node.y, node.x, node.id))
-    faces = {node.id: faces_of(node, notes) for node in nodes if node.colour != YELLOW}
-    yellow_texts = _yellow_texts(canvas, nodes, {id_ for id_ in faces if faces[id_].by_part})
-    sightings = []
-    for node in nodes:
-        if node.id not in faces:
-            continue
-        by_part, explicit = faces[node.id]
-        yellow = yellow_texts.get(node.id)
-        back, attempt, score = "", "", None
-        if yellow:
-            back, _ = split_score("\n\n".join(yellow.values()))
-            # In order of id, so that moving the nodes about does not look like a new attempt.
-            attempt, score = split_score("\n\n".join(yellow[id_] for id_ in sorted(yellow)))
-        qualifies = explicit or bool(yellow) or node.colour in rating_colours
-        for part, face in by_part.items():
-            is_back = face.back is None and back
-            sightings.append(
-                Sighting(
-                    node_id=node.id,
-                    part=part,
-                    face=Face(face.front, back) if is_back else face,
-                    content=digest(node.text.strip(), node.file, node.subpath, node.url, part),
-                    marks=Marks(node.colour, score, "" if is_back else attempt),
-                    qualifies=qualifies,
-                )
-            )
+    faces = {
+        node.id: faces_of(node, notes, highlights=study.highlights_are_clozes)
+        for node in nodes
+        if node.colour != YELLOW
+    }
+    yellow = _yellow_nodes(canvas, nodes, {id_ for id_ in faces if faces[id_].by_part})
+    context = adjacent_to(canvas, faces)
+    sightings = [
+        sighting
+        for node in nodes
+        if node.id in faces
+        for sighting in _sightings(
+            node, faces[node.id], yellow.get(node.id, []), context.get(node.id, ()), rating_colours
+        )
+    ]
+    if study.edges_are_questions:
+        sightings += [
+            Sighting(edge, "edge", face, digest(face.front, face.back), UNMARKED, qualifies=True)
+            for edge, face in edge_questions(canvas, faces).items()
+        ]
     return sightings
 
 
-def _yellow_texts(canvas: Canvas, nodes: list[Node], owners: set[str]) -> dict[str, dict[str, str]]:
-    """The filled yellow nodes that belong to each node: their text by id, in reading order."""
+def _sightings(
+    node: Node,
+    faces: Faces,
+    yellow: Sequence[Node],
+    context: tuple[Adjacent, ...],
+    rating_colours: Collection[str],
+) -> Iterator[Sighting]:
+    back, _ = _joined_text(yellow)
+    # In order of id, so that moving the nodes about does not look like a new attempt.
+    attempt, score = _joined_text(sorted(yellow, key=lambda each: each.id))
+    qualifies = faces.explicit or bool(back) or score is not None or node.colour in rating_colours
+    suspended = any(markdown.has_tag(each.text, "suspend") for each in (node, *yellow))
+    for part, face in faces.by_part.items():
+        # Of several clozes, nothing says which one a yellow node is an attempt at.
+        takes_attempt = face.back is not None and (not part or len(faces.by_part) == 1)
+        if face.back is None:
+            face = Face(face.front, back) if back else Face(face.front, context=context)
+        yield Sighting(
+            node_id=node.id,
+            part=part,
+            face=replace(face, suspended=True) if suspended else face,
+            content=digest(node.text.strip(), node.file, node.subpath, node.url, part),
+            marks=Marks(node.colour, score, attempt if takes_attempt else ""),
+            qualifies=qualifies,
+        )
+
+
+def _joined_text(yellow: Sequence[Node]) -> tuple[str, int | None]:
+    return split_score("\n\n".join(filter(None, map(_content, yellow)))) if yellow else ("", None)
+
+
+def _yellow_nodes(canvas: Canvas, nodes: list[Node], owners: set[str]) -> dict[str, list[Node]]:
+    """The yellow nodes that belong to each node, in reading order."""
     joined: dict[str, set[str]] = defaultdict(set)
     pointing: dict[str, set[str]] = defaultdict(set)
     for tail, head in (edge.arrow for edge in canvas.edges):
@@ -106,16 +135,16 @@ def _yellow_texts(canvas: Canvas, nodes: list[Node], owners: set[str]) -> dict[s
             pointing[head].add(tail)
         if head in owners:
             joined[tail].add(head)
-    texts: dict[str, dict[str, str]] = defaultdict(dict)
+    belonging = defaultdict(list)
     for node in nodes:
-        if node.colour == YELLOW and (text := _shown_text(node)):
+        if node.colour == YELLOW:
             claims = joined[node.id] if len(joined[node.id]) == 1 else pointing[node.id]
             if len(claims) == 1:
-                texts[next(iter(claims))][node.id] = text
-    return texts
+                belonging[next(iter(claims))].append(node)
+    return belonging
 
 
-def _shown_text(node: Node) -> str:
+def _content(node: Node) -> str:
     if node.file:
         return markdown.link_to(node.file + node.subpath, embed=True)
-    return node.url or markdown.without_front_matter(node.text).strip()
+    return node.url or shown_text(node)

@@ -7,9 +7,13 @@ from typing import NamedTuple
 from canvas_daemon.config.schema import Triggers
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar, Day, Instant, clock_time, to_instant
-from canvas_daemon.study.facts import Fired
+from canvas_daemon.study.facts import Fired, Published
 
+CRAM = 0
 ADAPTIVE = 4
+
+AHEAD = "ahead"
+"""In place of a clock time, for a firing that publishes a later day's canvases."""
 
 
 class Slot(NamedTuple):
@@ -55,11 +59,25 @@ def owed_slot(
 ) -> Slot | None:
     """The latest slot, if it has not fired. Any missed before it collapse into it."""
     slot = [slot for slot in _slots(triggers, calendar, now) if slot.at <= now][-1]
-    for fired in recent:
+    for fired in (each for each in recent if each.clock != AHEAD):
         # The first test survives a change of time zone, the second a change of `triggers.at`.
         if (fired.day, fired.clock) == (slot.day, slot.clock) or slot.at <= fired.at <= now:
             return None
     return slot
+
+
+def is_ahead_owed(
+    triggers: Triggers, calendar: Calendar, recent: Sequence[Fired], now: Instant
+) -> bool:
+    today = calendar.day(now)
+    if triggers.ahead_at is None or now < calendar.at(today, clock_time(triggers.ahead_at)):
+        return False
+    return not any((fired.day, fired.clock) == (today + 1, AHEAD) for fired in recent)
+
+
+def is_standing(published: Published, today: Day, calendar: Calendar) -> bool:
+    """Published ahead for a day that is not over. Firings add to it, and leave it in place."""
+    return published.day >= today and published.day > calendar.day(published.at)
 
 
 def _delays(triggers: Triggers) -> list[tuple[int, timedelta]]:

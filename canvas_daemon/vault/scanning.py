@@ -69,11 +69,11 @@ def require_vault(root: Path, *, served_before: bool = False) -> None:
         )
 
 
-def walk(root: Path) -> Listing:
-    """Every canvas outside dot-folders. Links to folders are not followed."""
+def walk(root: Path, skip: str = "") -> Listing:
+    """Every canvas outside dot-folders and the folder `skip`. Links to folders are not followed."""
     listing = Listing({}, {})
     prefix = len(str(root).rstrip(os.sep)) + 1
-    folders = [str(root)]
+    folders, skipped = [str(root)], str(root / skip)
     while folders:
         folder = folders.pop()
         try:
@@ -82,7 +82,8 @@ def walk(root: Path) -> Listing:
                     if entry.name[0] == ".":
                         continue
                     if entry.is_dir(follow_symlinks=False):
-                        folders.append(entry.path)
+                        if entry.path != skipped:
+                            folders.append(entry.path)
                     elif is_canvas(entry.name):
                         _examine(entry.path, key_of(entry.path[prefix:]), listing)
         except (FileNotFoundError, NotADirectoryError):

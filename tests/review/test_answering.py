@@ -1,0 +1,121 @@
+"""Colouring a review canvas closes the loop, wherever and whenever the answer turns up."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.desk import AGAIN, EASY, GOOD, GREEN, HARD, ORANGE, PURPLE, RED, YELLOW, node
+
+
+@pytest.fixture
+def offer(desk):
+    desk.draw(
+        node("cell", "Unit of life :: The cell"), node("gene", "Unit of heredity :: DNA", y=9)
+    )
+    desk.wait(days=1)
+    return desk.offers()[0]
+
+
+def test_colouring_the_answer_is_a_review(desk, offer):
+    desk.answer(offer, PURPLE)
+    (review,) = desk.history()
+    assert (review.rating, review.source, review.canvas) == (EASY, "colour", offer.path)
+
+
+def test_the_question_can_be_coloured_too_and_the_answer_wins(desk, offer):
+    desk.colour(f"q_{offer.key}", GREEN, offer.path)
+    assert desk.ratings() == [GOOD]
+    desk.wait(minutes=10)
+    desk.answer(offer, ORANGE)
+    desk.colour(f"q_{offer.key}", RED, offer.path)
+    assert desk.ratings() == [HARD]
+
+
+def test_turning_the_node_back_takes_the_review_back_at_any_time(desk, offer):
+    desk.answer(offer, GREEN)
+    desk.wait(hours=5)
+    desk.answer(offer, "")
+    assert desk.ratings() == [GOOD]
+    desk.answer(offer, YELLOW)
+    assert desk.ratings() == []
+    desk.answer(offer, GREEN)
+    assert desk.ratings() == [GOOD]
+
+
+def test_a_missed_card_can_be_relearned_on_the_same_canvas(desk, offer):
+    desk.answer(offer, RED)
+    desk.wait(minutes=10)
+    desk.answer(offer, GREEN)
+    assert desk.ratings() == [AGAIN, GOOD]
+
+
+def test_tidying_away_a_node_or_the_canvas_takes_nothing_back(desk, offer):
+    desk.answer(offer, GREEN)
+    nodes = desk.read(offer.path)["nodes"]
+    desk.draw(*(each for each in nodes if each["id"] != f"a_{offer.key}"), path=offer.path)
+    (desk.vault / offer.path).unlink()
+    desk.run()
+    assert desk.ratings() == [GOOD]
+
+
+def test_an_answer_in_a_conflict_copy_counts_once(desk, offer):
+    copy = offer._replace(path=offer.path.replace(".canvas", " (conflicted copy).canvas"))
+    desk.write(copy.path, desk.read(offer.path))
+    desk.answer(copy, GREEN)
+    assert desk.ratings() == [GOOD]
+    desk.wait(hours=2)
+    desk.write(offer.path, desk.read(copy.path))
+    desk.write("Elsewhere/Third.canvas", desk.read(copy.path))
+    desk.run()
+    assert desk.ratings() == [GOOD]
+
+
+def test_a_stale_device_that_overwrites_answers_takes_none_back(desk, offer):
+    published = desk.snapshot(offer.path)
+    desk.answer(offer, GREEN)
+    desk.write(offer.path, *published)
+    desk.run()
+    assert desk.ratings() == [GOOD]
+
+
+def test_a_phone_that_syncs_next_week_is_replayed_in_order(desk, offer):
+    canvas, answered_at = desk.read(offer.path), desk.now + timedelta(hours=1)
+    desk.wait(days=7)
+    desk.answer(next(each for each in desk.offers() if each.front == offer.front), GREEN)
+    before = desk.cards()[0]
+    desk.write(offer.path, canvas)
+    desk.answer(offer, RED, at=answered_at)
+    assert desk.ratings() == [AGAIN, GOOD]
+    assert desk.history()[0].at == answered_at
+    assert desk.cards()[0].stability != before.stability
+
+
+def test_an_answer_is_never_earlier_than_its_offer(desk, offer):
+    offered_at = desk.now
+    desk.answer(offer, GREEN, at=desk.now - timedelta(days=3))
+    assert desk.history()[0].at == offered_at
+
+
+def test_a_canvas_in_use_stays_put_and_the_archive_is_still_read(desk, offer):
+    other = desk.offers()[1]
+    desk.wait(hours=17, minutes=30)
+    desk.answer(offer, GREEN)
+    desk.wait(minutes=40)
+    assert (desk.vault / offer.path).exists()
+    desk.wait(days=1)
+    desk.answer(other._replace(path=other.path.replace("Reviews", "Reviews/Archive")), RED)
+    assert desk.ratings() == [GOOD, AGAIN]
+
+
+def test_only_a_canvas_that_is_as_published_is_ever_deleted(desk, offer):
+    resaved = desk.read(offer.path)
+    desk.write(offer.path, {**resaved, "nodes": resaved["nodes"][::-1]})
+    desk.wait(days=1)
+    scribbled = desk.offers()[0]
+    desk.draw(*desk.read(scribbled.path)["nodes"], node("mine", "A thought"), path=scribbled.path)
+    desk.wait(days=28)
+    assert offer.key in [each.key for each in desk.offers("Reviews/Archive")]
+    desk.wait(days=3)
+    archived = [each.key for each in desk.offers("Reviews/Archive")]
+    assert offer.key not in archived
+    assert scribbled.key in archived

@@ -2,11 +2,16 @@
 
 from canvas_daemon.operations.firing import FiringJob
 from canvas_daemon.operations.graph_job import GraphJob
+from canvas_daemon.operations.inbox import InboxJob
 from canvas_daemon.operations.jobs import Job
 from canvas_daemon.operations.marking import GradingJob
+from canvas_daemon.operations.optimising import OptimisingJob
 from canvas_daemon.operations.planning import TrainingJob
 
 
 def all_jobs() -> list[Job]:
-    """The graph is last, so that it starts with all that the others have just recorded."""
-    return [GradingJob(), FiringJob(), TrainingJob(), GraphJob()]
+    """The inbox is early, because after a restore it brings back the config that the planner uses.
+
+    The graph is last, so that it starts with all that the others have just recorded.
+    """
+    return [GradingJob(), InboxJob(), OptimisingJob(), FiringJob(), TrainingJob(), GraphJob()]

@@ -43,7 +43,7 @@ def store_imports(state: StateDir, content: bytes) -> None:
 
 def store_config(workspace: Workspace, config: SimulatorConfig) -> None:
     workspace.journal.meta.set(SIMULATOR_CONFIG, config)
-    workspace.folder.replace(CONFIG_FILE, msgspec.json.format(msgspec.json.encode(config)) + b"\n")
+    workspace.folder.replace(CONFIG_FILE, config.as_json())
 
 
 def known_config(workspace: Workspace) -> SimulatorConfig | None:

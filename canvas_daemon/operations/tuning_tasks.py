@@ -1,24 +1,28 @@
-"""What the workers do with review logs. This loads numpy, so the daemon never imports it."""
+"""Fitting and forecasting, for workers and commands. Loads numpy, so never for the daemon."""
 
-import sys
+import logging
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from canvas_daemon.journal.journal import Journal
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.state_dir import StateDir
-from canvas_daemon.operations.tuning_files import imports_file
-from canvas_daemon.study.days import Calendar
+from canvas_daemon.operations.tuning_files import imports_file, known_config
+from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.study.days import Instant
 from canvas_daemon.tuning.extraction import extract_config
+from canvas_daemon.tuning.forecast import Forecast, make_forecast
 from canvas_daemon.tuning.merging import merge
 from canvas_daemon.tuning.optimisation import Optimisation
 from canvas_daemon.tuning.optimiser import optimise
 from canvas_daemon.tuning.own_reviews import OwnReview, log_of_own_reviews
 from canvas_daemon.tuning.review_log import ReviewLog
+from canvas_daemon.tuning.simulation import Deck, StudiedCard
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from canvas_daemon.tuning.stored_log import DamagedStoreError, decode_log
 
 Progress: TypeAlias = Callable[[str, float, float], None]
+
+log = logging.getLogger(__name__)
 
 
 def fit(
@@ -26,9 +30,9 @@ def fit(
 ) -> tuple[Optimisation, SimulatorConfig | None]:
     """Weights from all reviews; the config from the imported ones, or else the vault's own."""
     progress("Fitting weights", 0, 1)
-    with Journal(setup.state.journal if setup.state.journal.exists() else None) as journal:
-        own = own_log(journal, setup.calendar)
-    imported = _imported_log(setup.state)
+    with Workspace(setup) as workspace:
+        own = own_log(workspace)
+    imported = imported_log(setup.state)
     calendar = imported.calendar(setup.calendar)
     optimisation = optimise(
         merge([imported, own]) if own else imported,
@@ -41,14 +45,39 @@ def fit(
     return optimisation, extract_config(habits, calendar) if habits else None
 
 
-def own_log(journal: Journal, calendar: Calendar) -> ReviewLog:
-    reviews = journal.reviews.since()
+def forecast_of(
+    workspace: Workspace,
+    now: Instant,
+    days: int = 365,
+    seed: int = 0,
+    progress: Progress = lambda *_: None,
+) -> Forecast:
+    calendar = workspace.calendar
+    cards = [card for card in workspace.journal.cards.active() if not card.suspended]
+    studied = tuple(
+        StudiedCard(m.stability, m.difficulty, m.last_day, m.due, calendar.day(card.first_learned))
+        for card in cards
+        if (m := card.memory)
+    )
+    return make_forecast(
+        Deck(calendar.day(now), studied, len(cards) - len(studied)),
+        workspace.scheduler.weights,
+        known_config(workspace) or SimulatorConfig(),
+        workspace.config,
+        days=days,
+        seed=seed,
+        progress=lambda share: progress("Simulating", share, 1),
+    )
+
+
+def own_log(workspace: Workspace) -> ReviewLog:
+    reviews, calendar = workspace.journal.reviews.since(), workspace.calendar
     return log_of_own_reviews(
         (OwnReview(r.card, r.at, r.rating, r.response_ms, r.trains) for r in reviews), calendar
     )
 
 
-def _imported_log(state: StateDir) -> ReviewLog:
+def imported_log(state: StateDir) -> ReviewLog:
     """A damaged file is set aside, upon which the inbox reads its drops again."""
     path = imports_file(state)
     try:
@@ -56,6 +85,6 @@ def _imported_log(state: StateDir) -> ReviewLog:
     except FileNotFoundError:
         return ReviewLog()
     except DamagedStoreError as problem:
-        print(problem.what, "It is rebuilt from the inbox.", file=sys.stderr)
+        log.warning("%s It is rebuilt from the inbox.", problem.what)
         path.replace(path.with_suffix(".damaged"))
         return ReviewLog()

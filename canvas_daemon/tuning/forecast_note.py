@@ -24,20 +24,10 @@ def forecast_note(forecast: Forecast, language: Language, chart_stem: str) -> No
     words = WORDING[language]
     days = len(forecast.outlooks[0].minutes)
     deck = words["example_deck" if forecast.is_example else "own_deck"]
-    rows = [
-        (
-            _label(forecast, each.retention, words),
-            f"{each.reviews_per_day:,.1f}",
-            f"{each.minutes_per_day:,.1f}",
-            f"{each.remembered_mean:,.0f}",
-            f"{each.remembered_at_end:,.0f}",
-        )
-        for each in forecast.outlooks
-    ]
     blocks = [
         "## " + words["forecast_heading"].format(days=days),
         deck.format(cards=forecast.cards) + words["space"] + words["retention"],
-        markdown_table(words["columns"].split("|"), rows),
+        markdown_table(words["columns"].split("|"), outlook_rows(forecast, language)),
         explain_recommendation(forecast, language),
     ]
     charts = {}
@@ -54,6 +44,19 @@ def forecast_note(forecast: Forecast, language: Language, chart_stem: str) -> No
         charts[path] = line_chart(title, words["days_axis"], lines)
         blocks.append(f"![{title}]({quote(path)})")
     return Note("\n\n".join(blocks) + "\n", charts)
+
+
+def outlook_rows(forecast: Forecast, language: Language) -> list[tuple[str, ...]]:
+    return [
+        (
+            _label(forecast, each.retention, WORDING[language]),
+            f"{each.reviews_per_day:,.1f}",
+            f"{each.minutes_per_day:,.1f}",
+            f"{each.remembered_mean:,.0f}",
+            f"{each.remembered_at_end:,.0f}",
+        )
+        for each in forecast.outlooks
+    ]
 
 
 def explain_recommendation(forecast: Forecast, language: Language) -> str:

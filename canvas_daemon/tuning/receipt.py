@@ -50,8 +50,8 @@ def import_receipt(
         _config_table(config, words),
         words["blended"],
     ]
-    if optimisation:
-        blocks += ["## " + words["weights_heading"], explain_optimisation(optimisation, language)]
+    verdict = explain_optimisation(optimisation, language) if optimisation else words["working"]
+    blocks += ["## " + words["weights_heading"], verdict]
     outlook = forecast_note(forecast, language, chart_stem) if forecast else Note("", {})
     blocks += [
         outlook.markdown.rstrip(),

@@ -1,8 +1,10 @@
 """How one learner rates cards, and how long it takes them. The defaults are those of fsrs-rs."""
 
+import json
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 PerRating: TypeAlias = tuple[float, float, float, float]
 """One number each for Again, Hard, Good and Easy."""
@@ -37,3 +39,9 @@ class SimulatorConfig(Struct, frozen=True):
         (16.44, 15.25, 12.32, 8.03),
     )
     """Mean seconds per answer while learning, reviewing and relearning."""
+
+    def as_json(self) -> str:
+        """For people to read: a line for each row of numbers."""
+        fields = (f'  "{name}": {json.dumps(value)}' for name, value in asdict(self).items())
+        text = ",\n".join(fields).replace("[[", "[\n    [").replace("], [", "],\n    [")
+        return "{\n" + text.replace("]]", "]\n  ]") + "\n}\n"

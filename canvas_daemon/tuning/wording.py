@@ -52,9 +52,9 @@ _ENGLISH = {
     "weights_heading": "Your memory",
     "adopted": (
         "**New FSRS weights were adopted.** The weights decide when each card comes back. These "
-        "were fitted to your earlier reviews, and predicted your latest {held_out:,} better than "
-        "the old ones did (error {after:.4f}, down from {before:.4f}). No card was reset. "
-        "To go back, run `canvas-daemon optimize --undo`."
+        "were fitted to your earlier reviews, and predicted your latest {held_out:,} reviews "
+        "better than the old ones did (error {after:.4f}, down from {before:.4f}). "
+        "No card was reset. To go back, run `canvas-daemon optimize --undo`."
     ),
     "no_better": (
         "**Your FSRS weights were kept.** The weights decide when each card comes back. Newly "
@@ -70,14 +70,15 @@ _ENGLISH = {
         "That usually changes as more come in."
     ),
     "overtaken": (
-        "**This fit was not used.** Your FSRS weights or your imported reviews changed while it "
-        "ran. To fit again, run `canvas-daemon optimize`."
+        "**The current FSRS weights were kept.** They, or your imported reviews, changed while "
+        "this fit ran. To fit again, run `canvas-daemon optimize`."
     ),
     "undone": (
         "**Your FSRS weights were kept, because you undid the last change.** Newly fitted ones "
         "predicted your latest {held_out:,} reviews better (error {after:.4f}, against "
         "{before:.4f} now). To use them, run `canvas-daemon optimize`."
     ),
+    "working": "Your FSRS weights are being fitted. The result and a forecast will appear here.",
     "weights_changed": "Your FSRS weights changed on {date}",
     "went_back": "You undid the last change, so the weights are as they were before it.",
     "forecast_heading": "The next {days} days",
@@ -180,6 +181,7 @@ _CHINESE = {
         "次复习的预测更准（误差 {after:.4f}，现为 {before:.4f}）。"
         "如需采用，请运行 `canvas-daemon optimize`。"
     ),
+    "working": "正在拟合你的 FSRS 参数，结果和预测稍后会显示在这里。",
     "weights_changed": "FSRS 参数已于 {date} 更改",
     "went_back": "你撤销了上一次更改，参数已恢复到更改之前。",
     "forecast_heading": "未来 {days} 天",

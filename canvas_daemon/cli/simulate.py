@@ -1,0 +1,40 @@
+"""`simulate`."""
+
+from datetime import datetime
+
+import click
+import msgspec
+
+from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
+from canvas_daemon.cli.output import print_json, print_table, progress_bars, say
+from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.tuning.wording import WORDING
+
+
+@click.command()
+@click.option(
+    "--days", type=click.IntRange(7, 3650), default=365, show_default=True, help="How far to look."
+)
+@click.option("--seed", type=click.IntRange(0), default=0, help="Another seed, other luck.")
+@with_workspace
+@now_option
+@json_option
+def simulate(
+    workspace: Workspace, days: int, seed: int, moment: datetime | None, as_json: bool
+) -> None:
+    """Forecast your workload and memory at several desired retentions."""
+    from canvas_daemon.operations.tuning_tasks import forecast_of  # Loads numpy.
+    from canvas_daemon.tuning.forecast_note import explain_recommendation, outlook_rows
+
+    with progress_bars() as progress:
+        forecast = forecast_of(workspace, instant_of(moment, workspace), days, seed, progress)
+    advice = explain_recommendation(forecast, "en").replace("**", "")
+    if as_json:
+        print_json({**msgspec.structs.asdict(forecast), "advice": advice})
+        return
+    words = WORDING["en"]
+    deck = words["example_deck" if forecast.is_example else "own_deck"].format(cards=forecast.cards)
+    say(f"{words['forecast_heading'].format(days=days)}. {deck}\n")
+    columns = ("Retention", "Reviews a day>", "Minutes a day>", "Remembered>", "At the end>")
+    print_table(columns, outlook_rows(forecast, "en"))
+    say(f"\n{advice}")

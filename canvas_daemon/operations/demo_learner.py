@@ -89,8 +89,8 @@ def _is_stubborn(card: Card) -> bool:
 
 
 def _slips_away(card: Card) -> bool:
-    """Missed twice running for each time that it is recalled."""
-    return _is_stubborn(card) and card.memory is not None and card.memory.reps % 3 != 0
+    """Missed every other time."""
+    return _is_stubborn(card) and card.memory is not None and card.memory.reps % 2 == 1
 
 
 def _as_obsidian_saves(canvas: dict[str, list[object]]) -> str:

@@ -1,0 +1,188 @@
+"""A memory map: a study canvas with each card coloured by how likely it is to be recalled."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from enum import IntEnum
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from canvas_daemon.canvas.model import CYAN, Canvas, Edge, Node
+from canvas_daemon.canvas.reading import meaning
+from canvas_daemon.review.sizing import GRID, height_for
+from canvas_daemon.review.words import WORDS, counted
+from canvas_daemon.study import markdown
+from canvas_daemon.study.cards import Card, Memory
+from canvas_daemon.study.ids import digest
+from canvas_daemon.study.ratings import Rating
+
+
+class Band(IntEnum):
+    """A node with several cards shows the last of their bands. Few, so that maps seldom change."""
+
+    SUSPENDED = 0
+    FRESH = 1
+    FIRM = 2
+    FADING = 3
+    FAINT = 4
+    UNRATED = 5
+    LOST = 6
+
+
+_FLOORS = {Band.FRESH: 0.95, Band.FIRM: 0.9, Band.FADING: 0.8, Band.FAINT: 0.7, Band.LOST: 0.0}
+# In the legend's order. None of them is a rating colour by default.
+_COLOURS = {
+    Band.FRESH: "#1f9d6b",
+    Band.FIRM: "#8fb935",
+    Band.FADING: "#e6c02e",
+    Band.FAINT: "#ee8330",
+    Band.LOST: "#e0445a",
+    Band.UNRATED: "#8b87a8",
+    Band.SUSPENDED: CYAN,
+}
+_SWATCH_WIDTH = 240
+_CLEARANCE = 120  # Room for the labels above groups and file nodes, and for edges that arch.
+_SEAL = "map_seal_"
+_LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|\n]*+|(?<=\]\()[^()\n]*+")
+
+
+class _MapWords(NamedTuple):
+    introduction: str
+    bands: tuple[str, ...]
+    """In the order of `_COLOURS`."""
+
+
+_WORDS = {
+    "en": _MapWords(
+        "# Memory map\nHow likely you are to recall each card of {} today. Nothing here is a "
+        "rating.\n\nIf you edit this map, it is kept as you left it. Delete it to get a new one.",
+        (
+            "95% or more",
+            "90 to 95%",
+            "80 to 90%",
+            "70 to 80%",
+            "Lower, or missed",
+            "Not rated yet",
+            "Suspended",
+        ),
+    ),
+    "zh": _MapWords(
+        "# 记忆地图\n今天你有多大把握想起 {} 上的每张卡片。这里的颜色不算评分。\n\n"
+        "如果你改动了这张地图，它会保持原样，不再更新。删除它就会得到一张新的。",
+        (
+            "95% 以上",
+            "90% 至 95%",
+            "80% 至 90%",
+            "70% 至 80%",
+            "更低，或答错了",
+            "尚未评分",
+            "已暂停",
+        ),
+    ),
+}
+
+
+def band_of(card: Card, recall: Callable[[Memory], float]) -> Band:
+    if card.suspended:
+        return Band.SUSPENDED
+    if card.memory is None:
+        return Band.UNRATED
+    # FSRS gives 100% on the day of any review, which would paint a miss as the best card there.
+    if card.memory.last_rating == Rating.AGAIN:
+        return Band.LOST
+    chance = recall(card.memory)
+    return next(band for band, floor in _FLOORS.items() if chance >= floor)
+
+
+def memory_map(path: str, source: Canvas, bands: Mapping[str, list[Band]], language: str) -> Canvas:
+    """`bands` has those of each node's cards, by node id."""
+    nodes = {node.id: _copy(node, bands.get(node.id)) for node in source.nodes}
+    edges = tuple(
+        _joining(edge, nodes[edge.from_node], nodes[edge.to_node]) for edge in source.edges
+    )
+    left = min((node.x for node in nodes.values()), default=0)
+    top = min((node.y for node in nodes.values()), default=0)
+    counts = Counter(band for each in bands.values() for band in each)
+    title, *swatches = _legend(path, counts, language, left, top - _CLEARANCE)
+    rest = (*swatches, *nodes.values())
+    seal = _seal(path, Canvas((title, *rest), edges))
+    return Canvas((replace(title, id=seal), *rest), edges)
+
+
+def is_unedited(path: str, found: Canvas) -> bool:
+    """Whether this is the map of `path` as drawn. It tells by itself, even after a restore."""
+    seal = _seal(path, found)
+    return any(node.id == seal for node in found.nodes)
+
+
+def _seal(path: str, canvas: Canvas) -> str:
+    """Leaves out what Obsidian rewrites by itself: where links point, when a file is renamed."""
+    nodes = tuple(
+        replace(
+            node,
+            id=_SEAL if node.id.startswith(_SEAL) else node.id,
+            x=round(node.x),
+            y=round(node.y),
+            width=round(node.width),
+            height=round(node.height),
+            text=_LINK_TARGET.sub("", node.text),
+            file="",
+            subpath="",
+            generated=True,
+        )
+        for node in canvas.nodes
+    )
+    return _SEAL + digest(path, meaning(Canvas(nodes, canvas.edges)))
+
+
+def _copy(node: Node, bands: list[Band] | None) -> Node:
+    """Under an id of its own, so that it is never taken for the learner's node."""
+    return replace(
+        node,
+        id="map_" + digest(node.id),
+        colour=_COLOURS[max(bands)] if bands else "",
+        text=node.text if node.type == "text" else "",
+    )
+
+
+def _joining(edge: Edge, start: Node, end: Node) -> Edge:
+    """With both sides named: left for Obsidian to fill in, they would look like an edit."""
+    across = end.x + end.width / 2 - start.x - start.width / 2
+    down = end.y + end.height / 2 - start.y - start.height / 2
+    if abs(across) > abs(down):
+        sides = ("right", "left") if across > 0 else ("left", "right")
+    else:
+        sides = ("bottom", "top") if down > 0 else ("top", "bottom")
+    return Edge(
+        id="map_" + digest(edge.id, start.id, end.id),
+        from_node=start.id,
+        to_node=end.id,
+        from_side=edge.from_side or sides[0],
+        to_side=edge.to_side or sides[1],
+        from_end=edge.from_end or "none",
+        to_end=edge.to_end or "arrow",
+        label=edge.label,
+    )
+
+
+def _legend(
+    path: str, counts: Counter[Band], language: str, left: float, bottom: float
+) -> Iterator[Node]:
+    words, cards = _WORDS[language], WORDS[language].cards
+    labels = {
+        band: f"**{name}**\n\n{counted(cards, counts[band])}"
+        for band, name in zip(_COLOURS, words.bands, strict=True)
+        if band in _FLOORS or counts[band]
+    }
+    step = _SWATCH_WIDTH + GRID
+    width = step * len(labels) - GRID
+    text = words.introduction.format(markdown.link_to(path, PurePosixPath(path).stem))
+    height = height_for(text, width)
+    swatch_height = max(height_for(label, _SWATCH_WIDTH) for label in labels.values())
+    y = bottom - swatch_height
+    yield Node(_SEAL, "text", left, y - GRID - height, width, height, text=text)
+    for column, (band, label) in enumerate(labels.items()):
+        box = left + column * step, y, _SWATCH_WIDTH, swatch_height
+        yield Node(f"map_{band.name.lower()}", "text", *box, _COLOURS[band], label)

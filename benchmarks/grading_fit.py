@@ -13,12 +13,19 @@ from grading_data import HELD_OUT, Example, examples_for
 from canvas_daemon.grading.scoring import WEIGHTS_FILE, Weights, fitted_weights
 
 # How many answers each source counts as, so that the large ones do not drown out flashcards.
-WORTH = {"nq301": 800, "le_zh": 400, "beetle": 900, "scientsbank": 1200, "ads_zh": 100, "cases": 400}
+WORTH = {
+    "nq301": 800,
+    "le_zh": 400,
+    "beetle": 900,
+    "scientsbank": 1200,
+    "ads_zh": 100,
+    "cases": 400,
+}
 PENALTY = 1.0
 # The chance from which an answer is right, and the chances beyond which a grade is sure.
 # A wrong answer passed costs more than a right one failed. In prose a right answer seldom earns
 # a high chance, so its line is lower; such a pass is unsure, and so no better than Hard.
-LINES = {"fact": (0.55, 0.85, 0.1), "list": (0.5, 0.85, 0.1), "prose": (0.46, 0.8, 0.1)}
+LINES = {"fact": (0.55, 0.85, 0.1), "list": (0.5, 0.85, 0.1), "prose": (0.45, 0.8, 0.1)}
 
 
 def fit(examples: list[Example]) -> dict[str, Weights]:

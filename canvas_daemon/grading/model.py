@@ -38,7 +38,9 @@ def _pairs_of(attempt: Attempt) -> tuple[tuple[str, str], tuple[str, str]]:
     """Does the answer imply the back, and does the back imply the answer?"""
     reference = max(
         (attempt.reference, *attempt.other_references),
-        key=lambda back: fuzz.token_set_ratio(back, attempt.answer, processor=utils.default_process),
+        key=lambda back: fuzz.token_set_ratio(
+            back, attempt.answer, processor=utils.default_process
+        ),
     )
     # "Celsius" alone states nothing, so both sides follow the last sentence of the question.
     asked = _SENTENCE_END.split(attempt.question.strip().rstrip(".?!。？！"))[-1][-200:]

@@ -62,7 +62,7 @@ class NliModel:
         """One inference for each (premise, hypothesis)."""
         import torch
 
-        found = {}
+        found: dict[tuple[str, str], Inference] = {}
         by_length = sorted(dict.fromkeys(pairs), key=lambda pair: len("".join(pair).encode()))
         for start in range(0, len(by_length), _BATCH):
             batch = by_length[start : start + _BATCH]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from math import exp
+from math import exp, pow
 from pathlib import Path
 
 import msgspec
@@ -51,5 +51,5 @@ def grade_of(evidence: Evidence, weights: Mapping[str, Weights], grader: str) ->
 def score_of(right: bool, completeness: float, best_score: int = 100) -> int:
     """A right answer that covers half of the back is Hard; three quarters, Good; all, Easy."""
     if right:
-        return PASS_LINE + round((best_score - PASS_LINE) * completeness**1.7)
+        return PASS_LINE + round((best_score - PASS_LINE) * pow(completeness, 1.7))
     return round((PASS_LINE - 1) * completeness)

@@ -76,7 +76,9 @@ class Alignment:
                     phrases.append(run[:12])
                     run = []
         # One Chinese character from the middle of a phrase tells the learner nothing.
-        phrases = [p for p in phrases if len(p) > 1 or p in self.points or self.back[p[0]].size == 1]
+        phrases = [
+            p for p in phrases if len(p) > 1 or p in self.points or self.back[p[0]].size == 1
+        ]
         phrases.sort(key=lambda places: -sum(self.weights[at] for at in places))
         return tuple(dict.fromkeys(map(self.quote, sorted(map(list, phrases[:_MOST_MISSING])))))
 

@@ -55,10 +55,19 @@ class _Comparison:
             lost <= 1 and added <= 1 and is_converse(aligned)
         ):
             return True, False
-        if not replaced(aligned) or self.shape == "list":
+        if self.shape == "list":  # two of three is not enough; a word too many may be a synonym
+            return (False if items_found(aligned) < 0.68 else None), added > 0
+        if self.shape == "fact" and aligned.credits[-1] < 0.5 and not aligned.given[-1]:
+            # The last word is the head of a term: "carbon" is not "carbon dioxide".
+            is_term = len(aligned.back) == 2 and not any(term.name for term in aligned.lacking)
+            if is_term or not replaced(aligned):
+                return (False if is_term and aligned.recall else None), True
+        if not replaced(aligned):
             return None, False
         # The back with a word changed: a synonym or the very mistake. Failing is the safer guess.
-        verbatim = lost <= 2 and added <= 2 and aligned.recall < 0.85
+        verbatim = (
+            lost <= 2 and added <= 2 and aligned.recall < (0.85 if self.shape == "fact" else 0.65)
+        )
         return (False if verbatim else None), True
 
 
@@ -79,15 +88,14 @@ def evidence_of(attempt: Attempt) -> Evidence:
     comparisons = [_Comparison(question, r, answer) for r in readings if terms_of(r.text)]
     if not comparisons or not terms_of(answer):  # a back that is only a picture, say
         return Evidence(False, 0, doubtful=True)
-    best = max(comparisons, key=lambda comparison: comparison.merit)
+    best = _most_fitting(comparisons)
     aligned, (right, doubtful) = best.alignment, best.ruling()
-    closest = max(comparisons, key=lambda comparison: comparison.likeness)
-    if right is None and closest.likeness > 0.95 and closest.ruling()[0] is False:
-        best, aligned, right = closest, closest.alignment, False
-    if not best.faults and not right and (main := _main_points(comparisons, best)):
+    if not right and (main := _main_points(comparisons)):
         return main
     features = features_of(aligned, best.faults) | {
         "mean_recall": sum(c.alignment.recall for c in comparisons) / len(comparisons),
+        "best_recall": max(c.alignment.recall for c in comparisons),
+        "mean_precision": sum(c.alignment.precision for c in comparisons) / len(comparisons),
         "faults_elsewhere": sum(bool(c.faults) for c in comparisons) / len(comparisons),
     }
     # After the main points of a note, what is missing is the rest of the note.
@@ -104,13 +112,26 @@ def evidence_of(attempt: Attempt) -> Evidence:
     )
 
 
-def _main_points(comparisons: list[_Comparison], best: _Comparison) -> Evidence | None:
+def _most_fitting(comparisons: list[_Comparison]) -> _Comparison:
+    """A fault against one back is no fault if another back fits about as well without one."""
+    best = max(comparisons, key=lambda comparison: comparison.merit)
+    faultless = [c for c in comparisons if not c.faults and c.likeness >= 0.7 * best.likeness]
+    if best.faults and faultless and (best.alignment.extra or best.alignment.lacking):
+        return max(faultless, key=lambda comparison: comparison.merit)
+    return best
+
+
+def _main_points(comparisons: list[_Comparison]) -> Evidence | None:
     """A pass for an answer that is drawn from a long note and has its gist, or a third of it."""
     whole = comparisons[0].alignment
     if size_of(whole.back) <= LONG_NOTE or whole.precision < 0.6 or whole.recall > 0.6:
         return None
-    gist = best.alignment.recall if best.reading.best_score < 100 else 0
-    if gist < 0.5 and whole.recall < 0.3:
+    if whole.back_text.count(";") > whole.back_text.count("。") + whole.back_text.count(". "):
+        return None  # a list, however long, is wanted whole
+    gists = [c for c in comparisons if c.reading.best_score < 100] or comparisons[:1]
+    best = max(gists, key=lambda comparison: comparison.alignment.recall)
+    gist = best.alignment.recall
+    if best.faults or (gist < 0.5 and whole.recall < 0.3):
         return None
     completeness = min(1, max(gist, 2 * whole.recall))
     doubtful = completeness < 0.7 or bool(replaced(best.alignment)) or bool(comparisons[0].faults)
@@ -139,8 +160,10 @@ def _as_formula(readings: list[Reading], answer: str) -> Evidence | None:
     agreements = [same_formula(back, given) for back in backs if back and given]
     if any(agreements):
         return Evidence(True, 1)
-    if False in agreements and len(backs) == len(readings) and (
-        is_formula(answer) or not re.search("[a-zA-Z]{3}", answer)
+    if (
+        False in agreements
+        and len(backs) == len(readings)
+        and (is_formula(answer) or not re.search("[a-zA-Z]{3}", answer))
     ):
         return Evidence(False, 0, faults=(Fault("formula", answer),))
     return None

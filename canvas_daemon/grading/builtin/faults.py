@@ -18,7 +18,9 @@ _GIVES_UP = re.compile(
     |不(?:太|大)?(?:知道|记得|清楚|会|确定|懂)|忘(?:记|了)|想不起|记不[起得清住]""",
     re.VERBOSE,
 )
-_HEDGE = re.compile(r"\b(?:or|maybe|perhaps|either|possibly)\b|或|还是|可能|也许|要么|\?.*\w|\w ?/ ?\w")
+_HEDGE = re.compile(
+    r"\b(?:or|maybe|perhaps|either|possibly)\b|或|还是|可能|也许|要么|\?.*\w|\w ?/ ?\w"
+)
 
 
 def evasion(question: str, back: str, answer: str) -> Fault | None:
@@ -33,7 +35,7 @@ def evasion(question: str, back: str, answer: str) -> Fault | None:
         return None
     if _GIVES_UP.search(fold(answer)) and size_of(said) <= size_of(terms_of(question)) + 4:
         return Fault("no_answer", answer)
-    # A choice ("Is it A or B?") is rightly answered in the question's words, but not in all of them.
+    # A choice ("Is it A or B?") is rightly answered in some of the question's words.
     if keys <= asked and len(keys) >= (1 if wanted <= asked else 0.7) * len(asked):
         return None if keys <= wanted <= asked else Fault("copied_question", answer)
     return None
@@ -130,10 +132,13 @@ def _is_guessing(alignment: Alignment, shape: Shape) -> bool:
     rivals = [
         phrase
         for phrase in phrases
-        if size_of(phrase) <= 3 and phrase[0].start in extra and not _HEDGE.fullmatch(phrase[0].word)
+        if size_of(phrase) <= 3
+        and phrase[0].start in extra
+        and not _HEDGE.fullmatch(phrase[0].word)
     ]
+    only_items = all(size_of(phrase) <= 3 for phrase in phrases)
     if shape == "list":
-        return len(rivals) > max(1, len(alignment.points) / 2)
+        return len(rivals) > max(1, len(alignment.points) / 2) and only_items
     if len(alignment.back) == 1 and alignment.back[0].quantity:
         numbers = [term for term in alignment.answer if term.quantity]
         if len(numbers) == len(alignment.answer) > 1 and _are_alike(numbers):
@@ -148,7 +153,7 @@ def _is_guessing(alignment: Alignment, shape: Shape) -> bool:
     only_names = len(terms_of(alignment.answer_text)) == len(alignment.answer)
     if len(phrases) == 1:
         return only_names and len(alignment.back) == 1 and size_of(alignment.extra) >= 3
-    return len(rivals) >= parts and all(size_of(phrase) <= 3 for phrase in phrases)
+    return len(rivals) >= parts and only_items
 
 
 def _are_alike(numbers: list[Term]) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import log1p
+from statistics import fmean
 
 from canvas_daemon.grading.builtin.alignment import Alignment, size_of
 from canvas_daemon.grading.grade import Fault
@@ -32,6 +33,11 @@ def features_of(alignment: Alignment, faults: Sequence[Fault]) -> dict[str, floa
         "found": log1p(found) / 2,
         "lost": log1p(max(0, lost)) / 2,
         "extra": log1p(size_of(alignment.extra)) / 2,
+        "answer_size": log1p(size_of(answer)) / 3,
+        "back_size": log1p(size_of(back)) / 3,
+        "given_recall": fmean([c for at, c in enumerate(credits) if alignment.given[at]] or [1]),
+        "echo": fmean(alignment.echoed),
+        "weightiest": credits[max(range(len(back)), key=lambda at: (alignment.weights[at], at))],
         "shortness": max(0, 1 - size_of(answer) / size_of(back)),
         "items": items,
         "most_items": float(items >= 0.74),
@@ -77,7 +83,9 @@ def replaced(alignment: Alignment) -> list[Term]:
     """Terms of the back in whose very place the answer has something else."""
     extra = {term.start for term in alignment.extra}
     strangers = _runs(alignment.answer, [term.start in extra for term in alignment.answer])
-    lacking = [c < 0.5 and not given for c, given in zip(alignment.credits, alignment.given, strict=True)]
+    lacking = [
+        c < 0.5 and not given for c, given in zip(alignment.credits, alignment.given, strict=True)
+    ]
     return [
         run[0]
         for between, run in _runs(alignment.back, lacking).items()

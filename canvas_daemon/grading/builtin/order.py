@@ -9,7 +9,9 @@ from canvas_daemon.grading.text import lexicon
 from canvas_daemon.grading.text.terms import Term, terms_of
 
 _ASKS_FOR_ORDER = re.compile(
-    r"\bin (?:\w+ )?(?:order|sequence)\b(?! to)|\b(?:order|sequence) of\b|顺序(?![表存])|依次|排[列序]", re.I
+    r"\bin (?:\w+ )?(?:order|sequence)\b(?! to)|\b(?:order|sequence) of\b"
+    r"|顺序(?![表存])|依次|排[列序]",
+    re.I,
 )
 _PASSIVE = re.compile(r"\b(?:is|are|was|were|been|gets?) (?:\w+ ){1,3}by\b|[被由]")
 _LONGEST_ROLE = 6
@@ -32,7 +34,8 @@ def swapped(alignment: Alignment) -> str | None:
     quote = alignment.answer_text[answer[span][0].start : answer[span][-1].end]
     if "→" in alignment.back_text or _ASKS_FOR_ORDER.search(alignment.question_text):
         return quote if len(alignment.points) > 1 else None
-    if _keeps_phrases_whole(alignment, back, given):
+    is_date = all(term.quantity for term in back[span])  # 20 July 1969, 1969-07-20
+    if is_date or _keeps_phrases_whole(alignment, back, given):
         return None
     return quote if _is_exchange(back[span], answer[span]) else None
 
@@ -78,6 +81,8 @@ def _is_exchange(back: list[Term], answer: list[Term]) -> bool:
             mutual = one_clause and any(
                 lexicon.SYMMETRIC.match(term.word) or term.word in "+=*" for term in relation
             )
+            # "Terminal 1 and the positive terminal": what lies between is part of a name.
+            mutual |= not one_clause and len(back) - first - last == 1
             if not mutual and any(term.size for term in back[-last:]):
                 return True
     return False

@@ -19,8 +19,12 @@ ASKS_FOR_SEVERAL = re.compile(
     r"|哪[些几两三四五]|列[出举]|分别|[两三四五六七八][大个种类]",
     re.I,
 )
-_ASKS_FOR_REASONS = re.compile(r"\b(?:why|explain|describe|how (?!many|much))|为什么|解释|简述|说明", re.I)
-_ASIDE = re.compile(r"(?:(?<=\s)|(?<=[\u4e00-\u9fff]))\([^()]*[^\W\d]{2}[^()]*\)|^\([^()]*\) (?=\w\w)")
+_ASKS_FOR_REASONS = re.compile(
+    r"\b(?:why|explain|describe|how (?!many|much))|为什么|解释|简述|说明", re.I
+)
+_ASIDE = re.compile(
+    r"(?:(?<=\s)|(?<=[\u4e00-\u9fff]))\([^()]*[^\W\d]{2}[^()]*\)|^\([^()]*\) (?=\w\w)"
+)
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!])\s+(?=[A-Z])|(?<=。)|\n+|\s[-—]\s(?=\w{3})")
 _ALTERNATIVE = re.compile(rf" or | / |或者?|(?<=[a-z]{{3}})/(?=[a-z]{{3}})|(?<=[{HAN}])/")
 
@@ -63,7 +67,11 @@ def shape_of(alignment: Alignment) -> Shape:
 
 def _is_list(alignment: Alignment) -> bool:
     text, items = alignment.back_text, len(alignment.points)
-    if items < 2 or alignment.question_text.lower().startswith(("where", "when")):
+    if (
+        items < 2
+        or text.count("。") > 2
+        or alignment.question_text.lower().startswith(("where", "when"))
+    ):
         return False
     item_size = size_of([alignment.back[at] for p in alignment.points for at in p]) / items
     if re.search("[、;\n]", text):

@@ -26,7 +26,9 @@ _GREEK = {
 _NAMES = "|".join([*_FUNCTIONS, *_GREEK])
 _TOKEN = re.compile(rf"{_NAMES}|[0-9]+(?:\.[0-9]+)?|\S")
 _MATHS = re.compile(r"[a-zα-ω0-9+\-*/^=±().'! ]{1,200}")
-_OPERATOR = re.compile(rf"[+*^=±π]|[a-z]\d|\b(?:{_NAMES})\b|\b[a-z] ?[-/]|[-/] ?[a-z]\b|\w\(|\)[-/]")
+_OPERATOR = re.compile(
+    rf"[+*^=±π]|[a-z]\d|\b(?:{_NAMES})\b|\b[a-z] ?[-/]|[-/] ?[a-z]\b|\w\(|\)[-/]"
+)
 _QUANTITY = re.compile(r"[-+]?[\d. ]+(?:[*x] ?10 ?\^ ?-?\d+|e-?\d+)?(?: ?[a-z]+/| [a-z]|$).*")
 _SPOKEN = {"squared": "^2", "cubed": "^3", "times": "*", "plus": "+", "minus": "-", "over": "/"}
 _LEAD_IN = re.compile(r"^(?:(?:it'?s|it|is|the|answer|formula)\b[ :]*|[\u4e00-\u9fff]+[ :]*)+")

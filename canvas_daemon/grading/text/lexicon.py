@@ -43,35 +43,41 @@ SYMMETRIC = re.compile(
     r"(?:connect|separat|equal|sam|marr|touch|join|link|border|similar|differ|tim|multipl|"
     r"react|combin|attach|mean|known|with)|[等乘加同连]"
 )
-HAN_FILLERS = re.compile("主要|包括|包含|一般|通常|可以|可分|分为|分别|进行|具有|应该|答案|叫做|称为|大约")
+HAN_FILLERS = re.compile(
+    "主要|包括|包含|一般|通常|可以|可分|分为|分别|进行|具有|应该|答案|叫做|称为|大约"
+)
 
 _SYNONYMS = """
-big large huge|bigger larger greater|biggest largest greatest|small little tiny|fast quick rapid
-quickly rapidly|faster quicker|begin start began commence|end finish|stop halt cease|make made
-produce create generate synthesize synthesise build built|increase rise raise rose grow|decrease
-fall drop reduce decline|change convert turn transform become|need require|use utilize|show display
-indicate|keep kept maintain|store hold held contain|carry transport|move travel flow|buy bought
-purchase|help assist aid|allow let permit enable|prevent block|same identical equal|connect attach
-join link hook|separate disconnect|broken damage|yes true correct yeah|no false incorrect nope|wrote
-write written|give gave given provide supply|take took taken|hot warm|cold cool|choose select pick|
-control regulate|remove delete eliminate|whole entire|happy glad|far distant|farther further|near
-close|closer nearer|less fewer|find found discover|usa us america|uk britain|light sunlight|
-divide split|speed velocity|amount quantity|middle center centre|child children|man men|woman women
+big large huge|bigger larger greater|biggest largest greatest|small little tiny|
+fast quick rapid quickly rapidly|faster quicker|begin start began commence|end finish|
+stop halt cease|make made produce create generate synthesize synthesise build built|
+increase rise raise rose grow|decrease fall drop reduce decline|
+change convert turn transform become|need require|use utilize|show display indicate|
+keep kept maintain|store hold held contain|carry transport|move travel flow|buy bought purchase|
+help assist aid|allow let permit enable|prevent block|same identical equal|
+connect attach join link hook|separate disconnect|broken damage|yes true correct yeah|
+no false incorrect nope|wrote write written|give gave given provide supply|take took taken|
+hot warm|cold cool|choose select pick|control regulate|remove delete eliminate|whole entire|
+happy glad|far distant|farther further|near close|closer nearer|less fewer|find found discover|
+usa us america|uk britain|light sunlight|divide split|speed velocity|amount quantity|
+middle center centre|child children|man men|woman women
 """
 _OPPOSITES = """
-increase decrease|increase lower|high low|higher lower|highest lowest|more less|most least|big small|
-bigger smaller|biggest smallest|long short|longer shorter|longest shortest|fast slow|faster slower|
-hot cold|hotter colder|warmer cooler|heavy light|heavier lighter|strong weak|stronger weaker|up down|
-above below|before after|left right|north south|east west|northern southern|eastern western|open
-closed|positive negative|yes no|same different|same opposite|connect separate|attract repel|gain lose|
-win lose|won lost|absorb reflect|absorb release|absorb emit|expand contract|acid base|acidic basic|
-odd even|inside outside|inner outer|first last|early late|earlier later|add remove|add subtract|
-multiply divide|push pull|buy sell|good bad|thick thin|thicker thinner|wet dry|hard soft|loud quiet|
-tight loose|farther closer|far near|top bottom|begin end|allow prevent|accept reject|donate accept|
+increase decrease|increase lower|high low|higher lower|highest lowest|more less|most least|
+big small|bigger smaller|biggest smallest|long short|longer shorter|longest shortest|fast slow|
+faster slower|hot cold|hotter colder|warmer cooler|heavy light|heavier lighter|strong weak|
+stronger weaker|up down|above below|before after|left right|north south|east west|
+northern southern|eastern western|open closed|positive negative|yes no|same different|
+same opposite|connect separate|attract repel|gain lose|win lose|won lost|absorb reflect|
+absorb release|absorb emit|expand contract|acid base|acidic basic|odd even|inside outside|
+inner outer|first last|early late|earlier later|add remove|add subtract|multiply divide|
+push pull|buy sell|good bad|thick thin|thicker thinner|wet dry|hard soft|loud quiet|tight loose|
+farther closer|far near|top bottom|begin end|allow prevent|accept reject|donate accept|
 directly inversely|stimulate inhibit|activate inhibit|series parallel|always sometimes|all only|
-constrict dilate|maximum minimum|clockwise anticlockwise|clockwise counterclockwise|supply demand|
-高 低|大 小|多 少|长 短|快 慢|增 减|升 降|上 下|左 右|前 后|南 北|东 西|正 负|正 反|内 外|冷 热|强 弱|
-开 关|进 出|吸 放|对 错|真 假|好 差|好 坏|优 缺|酸 碱|奇 偶|阴 阳|早 晚|远 近|轻 重|买 卖|先 后|动 静
+constrict dilate|maximum minimum|clockwise anticlockwise|clockwise counterclockwise|
+supply demand|高 低|大 小|多 少|长 短|快 慢|增 减|升 降|上 下|左 右|前 后|南 北|东 西|正 负|
+正 反|内 外|冷 热|强 弱|开 关|进 出|吸 放|对 错|真 假|好 差|好 坏|优 缺|酸 碱|奇 偶|阴 阳|早 晚|
+远 近|轻 重|买 卖|先 后|动 静
 """
 _OPPOSED_PREFIXES = [
     pair.split("/")

@@ -86,8 +86,10 @@ def _of_han(spelling: str) -> int:
         elif (scale := _HAN_SCALES[character]) < 10**4:
             section, digits = section + (digits or 1) * scale, 0
         else:
-            total = total + (section + digits) * scale if total > scale else (
-                (total + section + digits) * scale
+            total = (
+                total + (section + digits) * scale
+                if total > scale
+                else ((total + section + digits) * scale)
             )
             section = digits = 0
     return total + section + digits

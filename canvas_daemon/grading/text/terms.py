@@ -156,7 +156,11 @@ def _quantity(text: str, token: re.Match[str], clause: int) -> Term | None:
         quantity = Quantity(month, 0, Unit("month of the year", 1))
     else:
         number = number_at(text, start, token[0])
-        if token[0] == "I" and re.search(r"[A-Z][a-z]+ $", before) and not text[end:][1:2].islower():
+        if (
+            token[0] == "I"
+            and re.search(r"[A-Z][a-z]+ $", before)
+            and not text[end:][1:2].islower()
+        ):
             number = Number(1, 0, end)  # Elizabeth I
         if not number or (token.lastgroup == "han" and _is_within_word(text, start, number)):
             return None

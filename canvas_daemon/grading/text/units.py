@@ -113,7 +113,9 @@ def _simple_unit_at(text: str, start: int) -> tuple[Unit | None, int]:
         return None, start
     name = match["name"].lower()
     unit = _UNITS.get(name) or (_UNITS.get(name.removesuffix("s")) if len(name) > 2 else None)
-    if not unit or (name == "s" and text[start - 1 : start + 1] == "0s" and _is_decade(text, start)):
+    if not unit or (
+        name == "s" and text[start - 1 : start + 1] == "0s" and _is_decade(text, start)
+    ):
         return None, start
     if raised := f"{match['before'] or ''}{match['after'] or ''}".lower():
         power = 3 if re.search("3|cub|立", raised) else 2

@@ -4,13 +4,30 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from canvas_daemon.config.types import Section, Switch, Text
+from canvas_daemon.config.types import Section, Switch
+
+_Origin = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9+.-]*://[^\s/*]+$")]
 
 
 class Api(Section, frozen=True):
     enabled: Switch = False
-    host: Text = "127.0.0.1"
+    # Plain HTTP would show the token, and the cards, to the network.
+    host: Annotated[
+        str,
+        Meta(
+            pattern=r"^(127(\.\d{1,3}){3}|localhost|::1)$",
+            description='a loopback address: 127.0.0.1, localhost or "::1"',
+        ),
+    ] = "127.0.0.1"
     port: Annotated[int, Meta(ge=1, le=65535, description="a port from 1 to 65535")] = 8733
+    cors_origins: Annotated[
+        tuple[_Origin, ...], Meta(description='a list of origins, like ["app://obsidian.md"]')
+    ] = ()
+
+    @property
+    def url(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"http://{host}:{self.port}"
 
 
 class Notifications(Section, frozen=True):

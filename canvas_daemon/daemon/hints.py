@@ -2,43 +2,44 @@
 
 import queue
 import time
-from typing import NamedTuple
+from contextlib import suppress
 
 # Long enough for a truncate and its write to arrive together; short next to a person's glance.
 _QUIET_SECONDS = 0.04
 # A sync tool that never pauses must not hold a review back.
-_CEILING_SECONDS = 0.2
+_CEILING_SECONDS = 0.15
 
-
-class Woken(NamedTuple):
-    paths: set[str]
-    everything: bool
+_EVERYWHERE, _NOWHERE = True, False
 
 
 class Hints:
-    """Safe to call from any thread, and from a signal handler."""
+    """Any thread may give one. Only the loop waits for them and takes them."""
 
     def __init__(self) -> None:
         self._queue: queue.SimpleQueue[str | bool] = queue.SimpleQueue()
+        self._gathered: set[str | bool] = set()
 
     def look_at(self, path: str) -> None:
         self._queue.put(path)
 
     def look_everywhere(self) -> None:
-        self._queue.put(True)
+        self._queue.put(_EVERYWHERE)
 
     def wake(self) -> None:
-        self._queue.put(False)
+        self._queue.put(_NOWHERE)
 
-    def wait(self, seconds: float) -> Woken | None:
-        """None if the time ran out with nothing to do."""
-        hints: set[str | bool] = set()
-        try:
-            hints.add(self._queue.get(timeout=max(0, seconds)))
+    def wait(self, seconds: float) -> None:
+        with suppress(queue.Empty):
+            self._gathered.add(self._queue.get(timeout=max(0, seconds)))
             ceiling = time.monotonic() + _CEILING_SECONDS
             while (left := ceiling - time.monotonic()) > 0:
-                hints.add(self._queue.get(timeout=min(left, _QUIET_SECONDS)))
-        except queue.Empty:
-            pass
-        paths = {hint for hint in hints if isinstance(hint, str)}
-        return Woken(paths, everything=True in hints) if hints else None
+                self._gathered.add(self._queue.get(timeout=min(left, _QUIET_SECONDS)))
+
+    @property
+    def any_gathered(self) -> bool:
+        return bool(self._gathered)
+
+    def take(self) -> set[str] | None:
+        """The paths that were named, or None for the whole vault."""
+        hints, self._gathered = self._gathered, set()
+        return None if _EVERYWHERE in hints else {hint for hint in hints if isinstance(hint, str)}

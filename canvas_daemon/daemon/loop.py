@@ -1,123 +1,126 @@
 """The daemon's loop: sleep until something may be owed, then run the pass."""
 
 import logging
-import signal
-from collections.abc import Collection
+import time
+from contextlib import suppress
 
-import schedule
-
+from canvas_daemon.daemon.faults import Faults
 from canvas_daemon.daemon.hints import Hints
+from canvas_daemon.daemon.hosting import Hosting
+from canvas_daemon.daemon.notifications import Notifier
+from canvas_daemon.daemon.passing import Passes, as_problem
 from canvas_daemon.daemon.presence import only_daemon
+from canvas_daemon.daemon.settings import SETTLE_SECONDS, Settings
+from canvas_daemon.daemon.signals import Signals
+from canvas_daemon.daemon.supervisor import Supervisor
+from canvas_daemon.daemon.timers import Chore, Timers
 from canvas_daemon.daemon.watching import Watcher
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import clock, passes
-from canvas_daemon.operations.firing import owed_firing
-from canvas_daemon.operations.graph_job import graph_lag
-from canvas_daemon.operations.job_list import all_jobs
-from canvas_daemon.operations.jobs import Jobs
-from canvas_daemon.operations.marking import next_rest_ends
-from canvas_daemon.operations.setup import Flags, find_setup
-from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.study.days import SECOND
+from canvas_daemon.operations import clock
+from canvas_daemon.operations.passes import leave_in_order
+from canvas_daemon.operations.setup import Flags
+from canvas_daemon.study.triggers import next_slot
 from canvas_daemon.vault.scanning import require_vault
 
 log = logging.getLogger(__name__)
 
-# How soon a firing, a wake from sleep, or a vault that has come back is noticed.
-_CHECK_SECONDS = 5
-# Events catch nearly everything; this finds the rest, and is when the backup is written.
-_SCAN_MINUTES = 5
-
-
-def serve(flags: Flags) -> None:
-    setup = find_setup(flags)
-    require_vault(setup.vault)
-    with only_daemon(setup.vault), Workspace(setup) as workspace:
-        Loop(workspace).run()
-
 
 class Loop:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, flags: Flags) -> None:
         self._hints = Hints()
-        self._watcher = Watcher(workspace.vault, self._hints)
-        self._jobs = Jobs(all_jobs(), on_done=self._hints.wake)
-        self._stopping = False
-        self._trouble: str | None = None
-        # `schedule` remembers nothing and misses jobs during sleep, so it only wakes us.
-        # What is owed is decided from the journal.
-        self._timers = schedule.Scheduler()
-        self._timers.every(_CHECK_SECONDS).seconds.do(self._check)
-        self._timers.every(_SCAN_MINUTES).minutes.do(self._hints.look_everywhere)
+        self._supervisor = Supervisor()
+        self._signals = Signals(self._hints.wake, on_stop=self._supervisor.stopping)
+        self._settings = Settings(flags)
+        self._vault = self._settings.setup.vault
+        self._watcher = Watcher(self._vault, self._hints)
+        self._api = Hosting(lambda: self._settings.setup, on_write=self._hints.wake)
+        self._passes = Passes(self._settings.setup, self._hints.wake)
+        self._timers = Timers()
+        self._notifier = Notifier()
+        self._faults = Faults()
+        self._mishap: ProblemError | None = None
 
     def run(self) -> None:
-        for stop in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(stop, self._stop)
-        try:
-            with self._jobs:
-                self._watcher.keep_watching()
-                self._pass(None)
-                log.info("Watching %s.", self._workspace.vault)
-                while not self._stopping:
-                    self._turn()
-        finally:
-            self._watcher.stop()
-        if not self._trouble:
-            passes.leave_in_order(self._workspace, clock.now())
+        require_vault(self._vault)
+        with only_daemon(self._vault):
+            try:
+                self._turn({"check"})
+                self._supervisor.ready()
+                log.info("Watching %s.", self._vault)
+                while self._sleep():
+                    self._turn(self._timers.take_due())
+                self._api.stop()
+                self._leave()
+            finally:
+                self._notifier.stop()
+                self._passes.close()
         log.info("Stopped.")
 
-    def _turn(self) -> None:
-        until_timer = min(self._timers.idle_seconds or 0, _CHECK_SECONDS)
-        until_work = self._seconds_until_work()
-        woken = self._hints.wait(
-            until_timer if until_work is None else min(until_timer, until_work)
-        )
-        if self._stopping:
-            return
-        if woken:
-            self._pass(None if woken.everything or self._trouble else woken.paths)
-        elif until_work is not None and until_work <= until_timer:
-            self._pass(passes.NOTHING)
-        if (self._timers.idle_seconds or 0) > _CHECK_SECONDS:
-            self._timers.run_all()  # The clock went back, which would stall every timer.
-        self._timers.run_pending()
+    def _sleep(self) -> bool:
+        """False when it is time to stop."""
+        self._supervisor.ping()
+        until_pass = self._passes.seconds_until_due(hinted=self._hints.any_gathered)
+        if not self._signals.stopping:
+            self._hints.wait(
+                min(
+                    self._timers.seconds_left(),
+                    self._supervisor.next_ping - time.monotonic(),
+                    SETTLE_SECONDS if self._settings.settling else until_pass,
+                )
+            )
+        return not self._signals.stopping
 
-    def _seconds_until_work(self) -> float | None:
-        if self._trouble:
-            return None
-        now = clock.now()
-        rested = next_rest_ends(self._workspace, now)
-        pauses = (self._jobs.seconds_until_wanted(), rested and (rested - now) / SECOND)
-        return min((pause for pause in pauses if pause is not None), default=None)
-
-    def _check(self) -> None:
-        workspace = self._workspace
-        if self._watcher.keep_watching() or self._trouble:
-            self._hints.look_everywhere()
-        elif (
-            owed_firing(workspace, clock.now())
-            or graph_lag(workspace)
-            or workspace.journal.answers.pending()
-            or workspace.journal.problems.has(passes.WRITING)
-        ):
-            self._hints.wake()
-
-    def _pass(self, hints: Collection[str] | None) -> None:
-        workspace, now = self._workspace, clock.now()
+    def _turn(self, chores: set[Chore]) -> None:
         try:
-            passes.run_pass(workspace, self._jobs, now, hints)
-            if hints is None:
-                with workspace.writing(now) as journal:
-                    if self._watcher.problem:
-                        journal.problems.report("watching", self._watcher.problem, now)
-                    else:
-                        journal.problems.clear("watching")
-            self._trouble = None
-        except ProblemError as problem:
-            if self._trouble != problem.what:
-                log.error("%s", problem)
-            self._trouble = problem.what
+            self._look_around(chores)
+            self._mishap = None if "check" in chores else self._mishap
+        except Exception as error:  # Whatever else is wrong, ratings must still be read.
+            self._mishap = as_problem(error, known=self._mishap)
+        passes = self._passes
+        is_due = passes.seconds_until_due(hinted=self._hints.any_gathered) <= 0
+        if is_due and not self._settings.settling:
+            published = passes.run(self._hints.take())
+            self._notifier.announce(passes.workspace, published)
+        faults = self._problems()
+        self._faults.show(passes.workspace, faults)
+        if is_due or any(faults.values()):
+            self._supervisor.status(self._status_line(next(filter(None, faults.values()), None)))
 
-    def _stop(self, *_: object) -> None:
-        self._stopping = True
-        self._hints.wake()
+    def _look_around(self, chores: set[Chore]) -> None:
+        asked = self._signals.take_reload()
+        if reloaded := self._settings.follow(asked=asked):
+            log.info("Applied the new settings.")
+        if reloaded or self._passes.journal_was_replaced():
+            self._passes.close()
+            self._passes = Passes(self._settings.setup, self._hints.wake)
+            self._faults.forget()
+        if asked or "rewatch" in chores:
+            self._watcher.stop()
+        if "scan" in chores:
+            self._passes.want_scan()
+        if asked or reloaded or "check" in chores:
+            if self._watcher.keep_watching():
+                self._passes.want_scan()
+            self._passes.check()
+            self._api.follow()
+
+    def _problems(self) -> dict[str, ProblemError | None]:
+        return {
+            "daemon": self._passes.trouble or self._mishap,
+            "config": self._settings.problem,
+            "api": self._api.problem,
+            "watching": self._watcher.problem,
+        }
+
+    def _status_line(self, problem: ProblemError | None) -> str:
+        if problem:
+            return problem.what
+        setup = self._settings.setup
+        slot = next_slot(setup.config.triggers, setup.calendar, clock.now())
+        return f"Watching {self._vault}. Next firing: {setup.calendar.local(slot.at):%a %H:%M}."
+
+    def _leave(self) -> None:
+        with suppress(ProblemError), self._passes.workspace as workspace:
+            self._faults.show(workspace, dict.fromkeys(self._problems()))
+            if not self._passes.trouble:
+                leave_in_order(workspace, clock.now())

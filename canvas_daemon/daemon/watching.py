@@ -1,16 +1,37 @@
-"""File events from watchdog, turned into hints."""
+"""File events from watchdog, turned into hints. Where there can be no events, polling."""
 
+import logging
 import os
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
+from watchdog.observers.polling import PollingObserverVFS
 
 from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.vault import layout
-from canvas_daemon.vault.scanning import is_hidden
+from canvas_daemon.vault.scanning import is_canvas, is_hidden
+
+log = logging.getLogger(__name__)
+
+RAISE_LIMITS = (
+    "Run `sudo sysctl fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=512`, "
+    "and put both in /etc/sysctl.d/ to keep them."
+)
+
+_POLL_SECONDS = 2
+# A try that fails has taken every free watch for a moment, so tries grow rare.
+_FIRST_RETRY_SECONDS = 4
+_LONGEST_RETRY_SECONDS = 120
+_OVERFLOW_SHOWN_SECONDS = 60
+_OVERFLOW = ProblemError(
+    "Files changed faster than the system could report it, so the whole vault was scanned.",
+    "Nothing was missed. If it happens often, raise fs.inotify.max_queued_events.",
+)
 
 # Leaving out opens and closes keeps our own reads from waking us.
 _EVENTS: list[type[events.FileSystemEvent]] = [
@@ -33,8 +54,11 @@ class _Handler(events.FileSystemEventHandler):
     def __init__(self, root: Path, hints: Hints) -> None:
         self._prefix = str(root).rstrip(os.sep) + os.sep
         self._hints = hints
+        self.overflow_shown_until = 0.0
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.EventsLostEvent):
+            self.overflow_shown_until = time.monotonic() + _OVERFLOW_SHOWN_SECONDS
         for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             relative = path.removeprefix(self._prefix) if path.startswith(self._prefix) else ""
             posix = relative.replace(os.sep, "/")
@@ -47,45 +71,92 @@ class _Handler(events.FileSystemEventHandler):
                 self._hints.look_at(posix)
 
 
+class _Complaints(logging.Handler):
+    """Once it has started, watchdog only logs that it could not watch a folder."""
+
+    heard = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.heard = self.heard or str(record.msg).startswith("Unable to")
+
+
 class Watcher:
     def __init__(self, root: Path, hints: Hints) -> None:
         self._root = root
-        self._hints = hints
+        self._handler = _Handler(root, hints)
         self._observer: BaseObserver | None = None
         self._watched: tuple[int, int] | None = None
-        self.problem: ProblemError | None = None
-        """Set while there are no events, so that the vault has to be polled."""
+        self._why_polling: ProblemError | None = None
+        self._pause: float = _FIRST_RETRY_SECONDS
+        self._retry_at = 0.0
+        self._complaints = _Complaints()
+        watchdog_log = logging.getLogger("watchdog")
+        watchdog_log.handlers, watchdog_log.propagate = [self._complaints], False
+
+    @property
+    def problem(self) -> ProblemError | None:
+        overflowed = time.monotonic() < self._handler.overflow_shown_until
+        return self._why_polling or (_OVERFLOW if overflowed else None)
 
     def keep_watching(self) -> bool:
-        """Start, or start again if the vault was replaced or remounted. True if it had to."""
+        """Start, or start again if need be. True if changes may have gone unseen."""
         try:
             status = self._root.stat()
         except OSError:
+            was_watching = self._observer is not None
             self.stop()
-            return False
+            return was_watching
+        # A vault that was replaced or remounted leaves the observer alive and deaf.
         root = (status.st_dev, status.st_ino)
-        observer = self._observer
-        if observer and root == self._watched and all(e.is_alive() for e in observer.emitters):
+        if root != self._watched or not self._is_alive() or self._complaints.heard:
+            self.stop()
+        elif not self._why_polling or time.monotonic() < self._retry_at:
             return False
-        self.stop()
-        observer = Observer()
+        self._watched, self._complaints.heard = root, False
         try:
-            observer.schedule(
-                _Handler(self._root, self._hints), self._root, recursive=True, event_filter=_EVENTS
-            )
-            observer.start()
+            observer = self._started(Observer())
         except OSError as error:
-            self.problem = ProblemError(
-                f"The vault cannot be watched ({error.strerror}), so it is polled instead.",
-                "On Linux, raise the limits: sudo sysctl fs.inotify.max_user_watches=524288 "
-                "fs.inotify.max_user_instances=512",
-            )
-        else:
-            self._observer, self._watched, self.problem = observer, root, None
+            return self._poll(error)
+        self.stop()
+        if self._why_polling:
+            log.info("File events work again.")
+        self._observer, self._why_polling, self._pause = observer, None, _FIRST_RETRY_SECONDS
         return True
 
     def stop(self) -> None:
         if self._observer:
             self._observer.stop()
-            self._observer.join()
         self._observer = None
+
+    def _is_alive(self) -> bool:
+        observer = self._observer
+        return observer is not None and all(t.is_alive() for t in (observer, *observer.emitters))
+
+    def _poll(self, error: OSError) -> bool:
+        self._why_polling = ProblemError(
+            f"The vault cannot be watched ({error.strerror}), "
+            f"so it is polled every {_POLL_SECONDS} seconds.",
+            RAISE_LIMITS,
+        )
+        self._retry_at = time.monotonic() + self._pause
+        self._pause = min(2 * self._pause, _LONGEST_RETRY_SECONDS)
+        if self._observer:
+            return False
+        poller = PollingObserverVFS(os.stat, self._polled, polling_interval=_POLL_SECONDS)
+        self._observer = self._started(poller)
+        return True
+
+    def _started(self, observer: BaseObserver) -> BaseObserver:
+        observer.schedule(self._handler, self._root, recursive=True, event_filter=_EVENTS)
+        observer.start()
+        return observer
+
+    def _polled(self, folder: str | None) -> Iterator[os.DirEntry[str]]:
+        """Notes are most of a vault and never hold a rating, so they wait for the next scan."""
+        assert folder
+        is_ours = Path(folder) in (self._root / layout.REVIEWS, self._root / layout.INBOX)
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                wanted = is_ours or is_canvas(entry.name) or entry.is_dir(follow_symlinks=False)
+                if wanted and not is_hidden(entry.name):
+                    yield entry

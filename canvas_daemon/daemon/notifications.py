@@ -1,0 +1,87 @@
+"""A desktop notification when reviews are ready. It names no card."""
+
+import logging
+import shutil
+import subprocess
+import threading
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.operations.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+_TITLE = "canvas-daemon"
+_READY = {"en": "Cards ready to review: {}", "zh": "待复习的卡片：{}"}
+_OPEN = {"en": "Open", "zh": "打开"}
+_APPLESCRIPT = (
+    "on run argv",
+    f'display notification (item 1 of argv) with title "{_TITLE}"',
+    "end",
+)
+
+
+def notifying_program() -> str:
+    for program in ("terminal-notifier", "osascript", "notify-send"):
+        if shutil.which(program):
+            return program
+    raise ProblemError(
+        "Notifications are on, but there is no program to show them.",
+        "Install notify-send (libnotify-bin on Debian), or turn `notifications.enabled` off.",
+    )
+
+
+def obsidian_link(file: Path) -> str:
+    return "obsidian://open?path=" + quote(str(file), safe="", errors="surrogateescape")
+
+
+class Notifier:
+    def __init__(self) -> None:
+        self._showing: subprocess.Popen[bytes] | None = None
+
+    def announce(self, workspace: Workspace, canvases: Sequence[str]) -> None:
+        if not (canvases and workspace.config.notifications.enabled):
+            return
+        found = (workspace.journal.offers.published(PurePosixPath(c).stem) for c in canvases)
+        cards = sum(len(published.offers) for published in found if published)
+        link = obsidian_link(workspace.vault / canvases[0])
+        self.stop()
+        arguments = (cards, link, workspace.config.language)
+        threading.Thread(target=self._show, args=arguments, daemon=True).start()
+
+    def stop(self) -> None:
+        """notify-send stays until its notification is clicked or dismissed."""
+        if self._showing:
+            self._showing.terminate()
+
+    def _show(self, cards: int, link: str, language: str) -> None:
+        text = _READY[language].format(cards)
+        try:
+            program = notifying_program()
+            if program == "terminal-notifier":
+                failed = self._run(program, "-title", _TITLE, "-message", text, "-open", link)
+            elif program == "osascript":
+                script = (word for line in _APPLESCRIPT for word in ("-e", line))
+                failed = self._run(program, *script, f"{text}\n{link}")
+            else:
+                plain = (program, f"--app-name={_TITLE}", text, link)
+                # Before libnotify 0.7.10 there are no actions.
+                failed = self._run(*plain, f"--action=default={_OPEN[language]}", opens=link)
+                failed = failed and self._run(*plain)
+            if failed:
+                log.warning("%s could not show a notification. Is a desktop running?", program)
+        except (ProblemError, OSError) as problem:
+            log.warning("%s", problem)
+
+    def _run(self, *command: str, opens: str | None = None) -> bool:
+        """True if it failed."""
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self._showing = process
+        clicked = process.communicate()[0].strip() == b"default"
+        if clicked and opens:
+            # Not our log: Obsidian may be started by this, and goes on printing.
+            quiet = subprocess.DEVNULL
+            subprocess.run(["xdg-open", opens], stdout=quiet, stderr=quiet, start_new_session=True)
+        return process.returncode > 0

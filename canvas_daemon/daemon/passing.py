@@ -1,0 +1,124 @@
+"""Running passes for the loop: on the journal that is there now, and not too often if they fail."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Collection
+
+from canvas_daemon.daemon.settings import file_stamp
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.operations import clock, passes
+from canvas_daemon.operations.firing import FiringJob, owed_firing
+from canvas_daemon.operations.job_list import all_jobs
+from canvas_daemon.operations.jobs import Jobs
+from canvas_daemon.operations.marking import next_rest_ends
+from canvas_daemon.operations.recovery import journal_inode
+from canvas_daemon.operations.setup import Setup
+from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.study.days import SECOND
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_PAUSE_SECONDS = 0.02
+_FIRST_RETRY_SECONDS = 1
+_LONGEST_RETRY_SECONDS = 30
+
+
+class Passes:
+    """Belongs to one set of settings and one journal. When either changes, make another."""
+
+    def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
+        self.workspace = Workspace(setup)
+        self.trouble: ProblemError | None = None
+        """Why the last pass could do nothing."""
+        self._jobs = Jobs(all_jobs(), on_done=wake)
+        self._inode = journal_inode(setup.state)
+        self._stamp = file_stamp(setup.state.journal)
+        self._seq = 0
+        self._must_scan = True
+        self._ran_at = self._wanted_at = 0.0
+        self._pause: float = _FIRST_RETRY_SECONDS
+
+    def close(self) -> None:
+        self._jobs.__exit__()
+        self.workspace.close()
+
+    def journal_was_replaced(self) -> bool:
+        """If so, what the workers are doing is about the old one."""
+        inode, self._inode = self._inode, journal_inode(self.workspace.setup.state)
+        return inode not in (None, self._inode)
+
+    def want_scan(self) -> None:
+        self._must_scan = True
+        self._want_now()
+
+    def seconds_until_due(self, *, hinted: bool) -> float:
+        due_at = min(self._wanted_at, self._earliest()) if hinted else self._wanted_at
+        return due_at - time.monotonic()
+
+    def check(self) -> None:
+        """Want a pass if time, or another process, has made work that no file event tells of."""
+        workspace, file = self.workspace, self.workspace.setup.state.journal
+        if file_stamp(file) != self._stamp:
+            workspace.close()  # SQLite's cache would hide damage to the file.
+            self._stamp = file_stamp(file)
+        if self.trouble:
+            return
+        try:
+            journal = workspace.journal
+            seq, self._seq = self._seq, journal.last_seq()
+            if (
+                seq != self._seq
+                or (owed_firing(workspace, clock.now()) and not self._jobs.is_busy(FiringJob))
+                or journal.answers.pending()
+                or journal.problems.has(passes.WRITING)
+            ):
+                self._want_now()
+        except Exception:  # A pass meets the same fault, and mends or reports it.
+            self.want_scan()
+
+    def run(self, hints: Collection[str] | None) -> list[str]:
+        """Returns the review canvases that were published."""
+        workspace, published = self.workspace, []
+        try:
+            hints = None if self._must_scan else hints
+            published = passes.run_pass(workspace, self._jobs, clock.now(), hints)
+            pause = self._seconds_until_work()
+            if self.trouble:
+                log.info("Working again.")
+            self.trouble, self._pause = None, _FIRST_RETRY_SECONDS
+        except Exception as error:
+            self.trouble = as_problem(error, known=self.trouble)
+            workspace.close()
+            pause, self._pause = self._pause, min(2 * self._pause, _LONGEST_RETRY_SECONDS)
+        self._must_scan = self.trouble is not None
+        self._ran_at = time.monotonic()
+        self._wanted_at = self._ran_at + pause
+        return published
+
+    def _want_now(self) -> None:
+        self._wanted_at = min(self._wanted_at, self._earliest())
+
+    def _earliest(self) -> float:
+        return self._ran_at + _FIRST_RETRY_SECONDS if self.trouble else 0
+
+    def _seconds_until_work(self) -> float:
+        now = clock.now()
+        rested = next_rest_ends(self.workspace, now)
+        pauses = (self._jobs.seconds_until_wanted(), rested and (rested - now) / SECOND)
+        soonest = min((pause for pause in pauses if pause is not None), default=math.inf)
+        return max(soonest, _SHORTEST_PAUSE_SECONDS)
+
+
+def as_problem(error: Exception, *, known: ProblemError | None) -> ProblemError:
+    """Logs where an unforeseen error came from, unless it is the one that is known."""
+    if isinstance(error, ProblemError):
+        return error
+    cause = error.strerror if isinstance(error, OSError) else None
+    problem = ProblemError(
+        f"The daemon met an unexpected error ({cause or type(error).__name__}).",
+        "No review is lost, and it keeps trying. If this stays, report the log.",
+    )
+    if not known or known.what != problem.what:
+        log.error("Unexpected error.", exc_info=error)
+    return problem

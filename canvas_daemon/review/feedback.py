@@ -74,11 +74,12 @@ def _section(outcome: Outcome, style: Style) -> str:
     back = shown_back(card)
     key = " ".join(f"{style.swatch(r)}\u00a0{words.rating(r)}" for r in style.colours)
     due = card.memory.due if review and card.memory else None
-    lines = [words.next_review.format(f"**{words.date(due)}**")] if due else []
     paragraphs = [
         result,
         back and f"**{words.back}**\n{quoted(back)}",
-        "\n".join([*lines, words.overrule.format(key) if review else key]),
+        words.next_review.format(f"**{words.date(due)}**") if due else "",
+        words.overrule.format(key) if review and review.verdict.source == "grader" else "",
+        "" if review else key,
     ]
     return "\n\n".join(filter(None, paragraphs))
 

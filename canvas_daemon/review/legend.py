@@ -44,6 +44,6 @@ def legend(
         words.graph_unavailable if graph_unavailable else "",
     ]
     summary = f"**{words.date(day)}** · {load_text(here, words)}"
-    return "\n".join(
+    return "\n\n".join(
         filter(None, [f"# {title}", summary, " ".join(filter(None, notes)), words.how_to])
     )

@@ -35,14 +35,14 @@ _FLOORS = {Band.FRESH: 0.95, Band.FIRM: 0.9, Band.FADING: 0.8, Band.FAINT: 0.7, 
 # In the legend's order. None of them is a rating colour by default.
 _COLOURS = {
     Band.FRESH: "#1f9d6b",
-    Band.FIRM: "#8fb935",
+    Band.FIRM: "#74bd3a",
     Band.FADING: "#e6c02e",
     Band.FAINT: "#ee8330",
     Band.LOST: "#e0445a",
     Band.UNRATED: "#8b87a8",
     Band.SUSPENDED: CYAN,
 }
-_SWATCH_WIDTH = 240
+_NARROWEST_SWATCH, _WIDEST_SWATCH = 220, 380
 _CLEARANCE = 120  # Room for the labels above groups and file nodes, and for edges that arch.
 _SEAL = "map_seal_"
 _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|\n]*+|(?<=\]\()[^()\n]*+")
@@ -103,9 +103,10 @@ def memory_map(path: str, source: Canvas, bands: Mapping[str, list[Band]], langu
         _joining(edge, nodes[edge.from_node], nodes[edge.to_node]) for edge in source.edges
     )
     left = min((node.x for node in nodes.values()), default=0)
+    right = max((node.x + node.width for node in nodes.values()), default=0)
     top = min((node.y for node in nodes.values()), default=0)
     counts = Counter(band for each in bands.values() for band in each)
-    title, *swatches = _legend(path, counts, language, left, top - _CLEARANCE)
+    title, *swatches = _legend(path, counts, language, left, right, top - _CLEARANCE)
     rest = (*swatches, *nodes.values())
     seal = _seal(path, Canvas((title, *rest), edges))
     return Canvas((replace(title, id=seal), *rest), edges)
@@ -168,7 +169,7 @@ def _joining(edge: Edge, start: Node, end: Node) -> Edge:
 
 
 def _legend(
-    path: str, counts: Counter[Band], language: str, left: float, bottom: float
+    path: str, counts: Counter[Band], language: str, left: float, right: float, bottom: float
 ) -> Iterator[Node]:
     words, cards = _WORDS[language], WORDS[language].cards
     labels = {
@@ -176,13 +177,15 @@ def _legend(
         for band, name in zip(_COLOURS, words.bands, strict=True)
         if band in _FLOORS or counts[band]
     }
-    step = _SWATCH_WIDTH + GRID
+    fitting = (right - left + GRID) // len(labels) - GRID
+    swatch_width = min(max(fitting, _NARROWEST_SWATCH), _WIDEST_SWATCH)
+    step = swatch_width + GRID
     width = step * len(labels) - GRID
     text = words.introduction.format(markdown.link_to(path, PurePosixPath(path).stem))
     height = height_for(text, width)
-    swatch_height = max(height_for(label, _SWATCH_WIDTH) for label in labels.values())
+    swatch_height = max(height_for(label, swatch_width) for label in labels.values())
     y = bottom - swatch_height
     yield Node(_SEAL, "text", left, y - GRID - height, width, height, text=text)
     for column, (band, label) in enumerate(labels.items()):
-        box = left + column * step, y, _SWATCH_WIDTH, swatch_height
+        box = left + column * step, y, swatch_width, swatch_height
         yield Node(f"map_{band.name.lower()}", "text", *box, _COLOURS[band], label)

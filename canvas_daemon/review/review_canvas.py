@@ -18,6 +18,7 @@ _SIDE_WIDTH = 400
 _CARD_WIDTH = _QUESTION_WIDTH + 2 * (GRID + _SIDE_WIDTH)
 _ARROW = 40
 _GUTTER = 120
+_ROW_GAP = 80
 _ANSWER_HEIGHTS = (120, 360)
 _EMBEDDED_NOTE_HEIGHT = 640  # A whole note scrolls, or one card would fill the screen.
 
@@ -37,10 +38,10 @@ class _Cell(NamedTuple):
 
 
 def review_canvas(items: Sequence[Item], legend: str, feedback_note: str, style: Style) -> Canvas:
-    nodes = list(legend_nodes(legend, style, _CARD_WIDTH))
-    top = max(node.y + node.height for node in nodes) + _GUTTER - 2 * GRID
     cells = [_cell(item, style) for item in items]
     columns = 1 if len(cells) <= 4 else 2 if len(cells) <= 30 else 3
+    nodes = list(legend_nodes(legend, style, _CARD_WIDTH, side_by_side=columns > 1))
+    top = max(node.y + node.height for node in nodes) + _ROW_GAP
     for first in range(0, len(cells), columns):
         row = cells[first : first + columns]
         front_height = max(cell.front_height for cell in row)
@@ -49,19 +50,23 @@ def review_canvas(items: Sequence[Item], legend: str, feedback_note: str, style:
             subpath = "#" + heading(first + column + 1, style.words)
             cell = cell._replace(front_height=front_height, height=height)
             nodes += _nodes(cell, column * (_CARD_WIDTH + _GUTTER), top, feedback_note, subpath)
-        top += height + _GUTTER - 2 * GRID
+        top += height + _ROW_GAP
     edges = (Edge(f"e_{i.key}", f"q_{i.key}", f"a_{i.key}", "bottom", "top") for i in items)
     return Canvas(tuple(nodes), tuple(edges))
 
 
-def legend_nodes(text: str, style: Style, width: int) -> Iterator[Node]:
+def legend_nodes(
+    text: str, style: Style, width: int, *, side_by_side: bool = False
+) -> Iterator[Node]:
+    """The text, and the rating colours below it or beside it."""
     height = height_for(text, width)
     yield Node("legend", "text", 0, 0, width, height, text=text)
     swatch_width = (width - 3 * GRID) // 4
     for column, (rating, colour) in enumerate(style.colours.items()):
         label = f"**{style.words.rating(rating)}** · {style.words.rating_hints[rating - 1]}"
-        x, y = column * (swatch_width + GRID), height + GRID
-        size = swatch_width, height_for(label, swatch_width)
+        x = column * (swatch_width + GRID) + (width + _GUTTER if side_by_side else 0)
+        y = 0 if side_by_side else height + GRID
+        size = swatch_width, height if side_by_side else height_for(label, swatch_width)
         yield Node(f"legend_{rating.name.lower()}", "text", x, y, *size, colour, label)
 
 
@@ -73,7 +78,7 @@ def _cell(item: Item, style: Style) -> _Cell:
     if missed := item.want.missed:
         remarks.append(f"*{words.reasons[item.want.relation].format(excerpt(missed.face.front))}*")
     if remarks:
-        front = "\n".join([contained(front), "", *remarks])
+        front = "\n\n".join([contained(front), *remarks])
     intervals = " ".join(
         f"{style.swatch(rating)}\u00a0{words.span(item.intervals[rating])}"
         for rating in style.colours
@@ -83,8 +88,9 @@ def _cell(item: Item, style: Style) -> _Cell:
         "question",
         words.show_back,
         shown_back(card) or words.no_back,
-        "\n".join(_context(card, points_here=False)),
-        f"{intervals}\n{source}",
+        *_context(card, points_here=False),
+        intervals,
+        source,
         folded=True,
     )
     front_height = height_for(front, _QUESTION_WIDTH, at_least=100)

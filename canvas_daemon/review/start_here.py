@@ -16,7 +16,7 @@ _GAP = 60
 _TEXT = {
     "en": (
         "# Start here\nStudy on your own canvases. Colour says how well you knew a card, "
-        "and each card comes back in this folder shortly before you would forget it.\n"
+        "and each card comes back in this folder shortly before you would forget it.\n\n"
         "Nothing on this canvas counts, and your own files are never changed.",
         (
             "### 1. Choose a canvas\nA canvas is studied when its path matches {include}, "
@@ -26,7 +26,7 @@ _TEXT = {
         (
             "### 2. Make cards\nColour any node. Or give it a back: put `?` on a line between "
             "front and back, write `front :: back`, or join a yellow node to it.",
-            "What do mitochondria make?\n?\nATP",
+            "What do mitochondria make?\n\n?\n\nATP",
         ),
         (
             "### 3. Review\nNew canvases arrive in this folder each day. Type under the question "
@@ -36,7 +36,7 @@ _TEXT = {
     ),
     "zh": (
         "# 从这里开始\n"
-        "在你自己的白板上学习。颜色表示你记得多牢，每张卡片会在你快要忘记时回到这个文件夹。\n"
+        "在你自己的白板上学习。颜色表示你记得多牢，每张卡片会在你快要忘记时回到这个文件夹。\n\n"
         "这张白板上的内容不计入学习，你的文件也永远不会被改动。",
         (
             "### 1. 选择白板\n路径符合 {include}，或者某个文本节点带有 `#study` 标签的白板，"
@@ -46,7 +46,7 @@ _TEXT = {
         (
             "### 2. 制作卡片\n给任意节点上色。也可以写出背面：在正反面之间单独写一行 `？`，"
             "写成 `正面：：背面`，或者连接一个黄色节点。",
-            "线粒体产生什么？\n？\nATP",
+            "线粒体产生什么？\n\n？\n\nATP",
         ),
         (
             "### 3. 复习\n每天都有新的白板出现在这个文件夹。在问题下面写答案，它会被自动评分；"

@@ -44,6 +44,7 @@ def heat_map(reviews: Sequence[int], today: Day, words: Words, own: TodayWords) 
     y, x = _TOP + 7 * _PITCH + 8, _WIDTH - 44 - 5 * _PITCH
     parts += [_cell(x + _PITCH * level, y, level) for level in range(len(_SHADES) + 1)]
     parts += [_text(x - 8, y + 14, own.fewer, "end"), _text(x + 5 * _PITCH + 4, y + 14, own.more)]
+    parts.append(_text(_LEFT, y + 14, own.heat_map))
     return _document(own.heat_map, y + _PITCH, parts)
 
 

@@ -83,9 +83,9 @@ def today_page(today: Today, paths: Paths, config: Config) -> str:
         blocks += [f"## {own.ahead}", "\n".join(lines)]
     if today.has_cards:
         blocks += [
-            f"## {own.heat_map}",
-            markdown.link_to(paths.heat_map, embed=True),
+            f"## {own.record}",
             _figures(today, config.fsrs.desired_retention, words, own),
+            markdown.link_to(paths.heat_map, embed=True),
             f"## {own.forecast}",
             markdown.link_to(paths.forecast, embed=True),
             own.forecast_note,

@@ -15,6 +15,7 @@ class TodayWords:
     progress: str
     maps: str
     ahead: str
+    record: str
     figures: tuple[str, str, str, str]
     retention: str
     and_new: str
@@ -45,6 +46,7 @@ ENGLISH = TodayWords(
     progress="{} of {}",
     maps="See what is fading on the memory maps: {}",
     ahead="Ready for later",
+    record="How it is going",
     figures=("Streak", "True retention, 30 days", "Desired retention", "Backlog"),
     retention="{:.0%} ({:,} of {:,})",
     and_new="{}, and {:,} new",
@@ -64,7 +66,7 @@ ENGLISH = TodayWords(
     ),
     suspended=(
         "Suspended cards",
-        "To bring one back, remove `#suspend` from it, turn its cyan node back to yellow, "
+        "To bring one back, remove `#suspend` from it, take the cyan off its node on the review canvas, "
         "or run `canvas-daemon resume CARD` with the id beside it.",
     ),
     lapses="missed {} times",
@@ -87,6 +89,7 @@ CHINESE = TodayWords(
     progress="{} / {}",
     maps="在记忆地图上看看哪里正在淡忘：{}",
     ahead="已提前备好",
+    record="学习情况",
     figures=("连续学习", "实际保持率（30 天）", "目标保持率", "积压"),
     retention="{:.0%}（{:,} / {:,}）",
     and_new="{}，另有 {:,} 张新卡片",
@@ -100,7 +103,7 @@ CHINESE = TodayWords(
     backless=("缺少背面的卡片", "给每张卡片连接一个写有答案的黄色节点，你输入的答案就能被评分。"),
     suspended=(
         "已暂停的卡片",
-        "要恢复一张卡片，请删去它的 `#suspend`，把青色节点改回黄色，"
+        "要恢复一张卡片，请删去它的 `#suspend`，在复习白板上去掉它的青色，"
         "或者运行 `canvas-daemon resume CARD`（CARD 是它旁边的编号）。",
     ),
     lapses="答错 {} 次",

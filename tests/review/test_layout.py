@@ -33,6 +33,7 @@ def test_a_card_has_a_question_an_answer_a_folded_back_and_feedback(desk):
         "> The cell",
         ">",
         "> 🟥 1d 🟧 1d 🟩 2d 🟪 8d",
+        ">",
         "> From [[Study/Biology.canvas|Biology]]",
     ]
     assert "cell" not in desk.feedback(offer)
@@ -65,7 +66,7 @@ def test_maths_links_embeds_and_code_arrive_intact(desk):
     (offer,) = offered(desk, f"{front}\n?\n{back}")
     assert offer.front == front
     lines = desk.shown(offer, "b")["text"].splitlines()
-    assert "\n".join(line[2:] for line in lines[1:-3]) == back
+    assert "\n".join(line[2:] for line in lines[1:-4]) == back
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,10 @@ def inferred_evidence(attempts: Sequence[Attempt], infer: Infer) -> list[Evidenc
             "contradicts": max(forward.contradiction, backward.contradiction),
             "contradicts_odds": _log_odds(forward.contradiction),
         }
-        evidence[at] = replace(evidence[at], features=evidence[at].features | features)
+        found = evidence[at]
+        # A paraphrase is complete without the back's words, though never enough so for Easy.
+        completeness = max(found.completeness, 0.75 * forward.entailment)
+        evidence[at] = replace(found, features=found.features | features, completeness=completeness)
     return evidence
 
 

@@ -45,6 +45,7 @@ def test_another_way_to_write_the_back_is_surely_right(back, answer):
     [
         ("Paris", "not Paris", Fault("negation", "not Paris")),
         ("鲸是哺乳动物", "鲸不是哺乳动物", Fault("negation", "不是哺乳动物")),
+        ("Paris", "anything but Paris", Fault("negation", "but Paris")),
         ("It is exothermic", "endothermic", Fault("opposite", "endothermic")),
         ("1945", "1954", Fault("number", "1954")),
         ("-273 °C", "273 °C", Fault("number", "273 °C")),
@@ -69,6 +70,15 @@ def test_a_fault_fails_the_answer_and_is_quoted(back, answer, fault):
 )
 def test_a_lookalike_is_not_a_typo(back, answer):
     assert graded(back, answer).score < PASS_LINE
+
+
+def test_denying_the_question_is_a_negation():
+    result = graded("Paris", "Paris is not the capital", "What is the capital of France?")
+    assert result.score < PASS_LINE and result.faults[0].kind == "negation"
+
+
+def test_what_may_be_two_guesses_is_never_sure():
+    assert not graded("Paris", "London, Paris").sure
 
 
 def test_half_a_list_fails_and_the_rest_is_named_as_the_back_spells_it():

@@ -65,7 +65,9 @@ class Alignment:
         """The weightiest phrases of the back that the answer lacks, in the back's order."""
         phrases: list[Sequence[int]] = []
         for point in self.points:
-            if self.coverage(point) < 0.6 and size_of([self.back[at] for at in point]) <= 5:
+            size = size_of([self.back[at] for at in point])
+            is_indivisible = size <= 2 or self.back[point[0]].kind == "han"
+            if size <= 5 and self.coverage(point) < (0.6 if is_indivisible else 0.3):
                 phrases.append(point)
                 continue
             run: list[int] = []

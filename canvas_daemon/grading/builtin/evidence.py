@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from canvas_daemon.grading.builtin.alignment import Alignment, size_of
-from canvas_daemon.grading.builtin.faults import evasion, faults_of, is_converse
+from canvas_daemon.grading.builtin.faults import evasion, faults_of, has_rival, is_converse
 from canvas_daemon.grading.builtin.features import features_of, items_found, replaced
 from canvas_daemon.grading.builtin.readings import LONG_NOTE, Reading, Shape, readings_of, shape_of
 from canvas_daemon.grading.grade import Attempt, Fault
@@ -55,6 +55,8 @@ class _Comparison:
             lost <= 1 and added <= 1 and is_converse(aligned)
         ):
             return True, False
+        if not aligned.recall and all(aligned.given) and all(aligned.echoed):
+            return False, False  # the other choice that the question offers
         if self.shape == "list":  # two of three is not enough; a word too many may be a synonym
             return (False if items_found(aligned) < 0.68 else None), added > 0
         if self.shape == "fact" and aligned.credits[-1] < 0.5 and not aligned.given[-1]:
@@ -63,7 +65,7 @@ class _Comparison:
             if is_term or not replaced(aligned):
                 return (False if is_term and aligned.recall else None), True
         if not replaced(aligned):
-            return None, False
+            return None, self.shape == "fact" and has_rival(aligned)
         # The back with a word changed: a synonym or the very mistake. Failing is the safer guess.
         verbatim = (
             lost <= 2 and added <= 2 and aligned.recall < (0.85 if self.shape == "fact" else 0.65)

@@ -45,6 +45,8 @@ def faults_of(alignment: Alignment, shape: Shape) -> list[Fault]:
     """Suspected faults. They decide alone only where the answer stays close to the back."""
     opposites, turned = list(_opposites(alignment)), swapped(alignment)
     faults = [*_negations(alignment), *_quantities(alignment), *_signs(alignment)]
+    if shape == "fact":
+        faults += _denials_of_question(alignment)
     if is_converse(alignment):
         return faults
     if turned:
@@ -58,6 +60,22 @@ def is_converse(alignment: Alignment) -> bool:
     """Is it "B is smaller than A" for "A is larger than B"?"""
     compares = re.search("than|比|于", alignment.answer_text)
     return bool(compares and any(_opposites(alignment)) and swapped(alignment))
+
+
+def has_rival(alignment: Alignment) -> bool:
+    """Is something set before the right words? "London, Paris" may be two guesses, or one place."""
+    first, *rest = phrases_of(alignment.answer_text)
+    strange = len(first) <= 2 and all(alignment.answer[at] in alignment.extra for at in first)
+    return strange and 0 < sum(map(len, rest)) <= len(alignment.back)
+
+
+def _denials_of_question(alignment: Alignment) -> Iterator[Fault]:
+    """Finds "Paris is not the capital", where the back is only "Paris"."""
+    is_verdict = any(term.key in ("yes", "no") or term.negated for term in alignment.back)
+    if is_verdict or alignment.recall < 0.5 or len({t.clause for t in alignment.answer}) > 1:
+        return
+    if not alignment.extra and any(_denied(terms_of(alignment.answer_text), alignment.question)):
+        yield Fault("negation", alignment.answer_text)
 
 
 def _negations(alignment: Alignment) -> Iterator[Fault]:
@@ -106,7 +124,11 @@ def _opposites(alignment: Alignment) -> Iterator[Fault]:
 
 def _quantities(alignment: Alignment) -> Iterator[Fault]:
     wanted = [term.quantity for term in alignment.lacking if term.quantity]
-    for term in alignment.extra if wanted else ():
+    # A number from the question is context, unless it is the whole answer.
+    offered = (
+        alignment.answer if len(alignment.answer) == 1 > alignment.used[0] else alignment.extra
+    )
+    for term in offered if wanted else ():
         if given := term.quantity:
             only_unit = any(given.has_value_of(quantity) for quantity in wanted)
             quote = alignment.answer_text[term.start : term.end]

@@ -34,6 +34,7 @@ NEGATORS = _words(
     "dont doesnt didnt isnt arent wasnt werent cant wont wouldnt couldnt shouldnt hasnt havent "
     "不 没 无 非 未 勿"
 )
+EXCLUSIONS = ("anything but", "anywhere but", "except", "other than", "rather than", "instead of")
 NOT_NEGATION = re.compile(
     r"not (?:only|just)\b|no\.? ?\d|no matter|不[仅但过断管论少]|非[常洲]|未来|无[论数]", re.I
 )
@@ -150,7 +151,7 @@ def is_typo(typed: str, word: str) -> bool:
         return False
     if len(typed) == len(word):
         return shorter >= (6 if typed[-1] == word[-1] else 8)
-    return len(word) >= 5 and (typed[-1] == word[-1] or shorter >= 6)
+    return len(word) >= 5 and (typed[-1] == word[-1] or typed == word[:-1] or shorter >= 6)
 
 
 def _undoubled(word: str) -> str:

@@ -135,6 +135,8 @@ def _word(text: str, token: re.Match[str], clause: int) -> Term:
 def _negates(text: str, term: Term) -> bool:
     if term.word == "no" and not _NO_GOES_ON.match(text, term.end):
         return False  # the opposite of yes
+    if text[max(0, term.end - 14) : term.end].lower().endswith(lexicon.EXCLUSIONS):
+        return True
     if term.word not in lexicon.NEGATORS and not term.word.endswith("n't"):
         return False
     return not lexicon.NOT_NEGATION.match(text, term.start)

@@ -145,6 +145,9 @@ class Embedded(Engine):
     def has_label(self, node: str, label: str) -> str:
         return f"list_contains({node}.labels, '{label}')"
 
+    def card_id(self, node: str) -> str:
+        return f"""regexp_extract({node}.attributes, '"card_id":"([^"]*)"', 1)"""
+
     def cosine_score(self, cosine: float) -> float:
         return cosine
 

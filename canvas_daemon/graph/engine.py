@@ -49,6 +49,10 @@ class Engine(ABC):
         """The condition that an entity has this label."""
 
     @abstractmethod
+    def card_id(self, node: str) -> str:
+        """The expression for a card's id. Fetching the whole entity may fetch its vector too."""
+
+    @abstractmethod
     def cosine_score(self, cosine: float) -> float:
         """The score that Graphiti's similarity search gives this cosine."""
 

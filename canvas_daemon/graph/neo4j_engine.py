@@ -40,11 +40,18 @@ _WRITES = {
             n, 'name_embedding', toFloatList(split(row.vector, ',')))
     """,
     "states": "MATCH (n:Entity {uuid: row.uuid}) SET n += row.attributes",
-    "episodes": "CREATE (e:Episodic) SET e = row",
+    "episodes": f"""
+        WITH split(row, '\\t') AS field
+        CREATE (:Episodic {{
+            uuid: field[0], name: field[1], content: field[2],
+            created_at: datetime(field[3]), valid_at: datetime(field[4]), entity_edges: field[5..],
+            group_id: $group_id, source: 'json', source_description: '{SOURCE}'}})
+    """,
     "mentions": """
-        MATCH (e:Episodic {uuid: row.source_node_uuid})
-        MATCH (n:Entity {uuid: row.target_node_uuid})
-        CREATE (e)-[m:MENTIONS]->(n) SET m = row {.uuid, .group_id, .created_at}
+        WITH split(row, '\\t') AS field
+        MATCH (e:Episodic {uuid: field[0]})
+        MATCH (n:Entity {uuid: field[1]})
+        CREATE (e)-[:MENTIONS {uuid: field[2], group_id: $group_id, created_at: e.created_at}]->(n)
     """,
     "endings": """
         MATCH (:Entity {uuid: row.source_uuid})-[e:RELATES_TO]->(:Entity {uuid: row.target_uuid})
@@ -126,6 +133,9 @@ class Neo4j(Engine):
     def has_label(self, node: str, label: str) -> str:
         return f"{node}:{label}"
 
+    def card_id(self, node: str) -> str:
+        return f"{node}.card_id"
+
     def cosine_score(self, cosine: float) -> float:
         return (1 + cosine) / 2
 
@@ -141,13 +151,18 @@ class Neo4j(Engine):
     async def write(self, batch: Batch, before: Cursor, after: Cursor) -> None:
         cursors = {"empty": Cursor(), "before": before, "after": after}
         states = {name: msgspec.json.encode(cursor).decode() for name, cursor in cursors.items()}
-        tables = vars(batch) | {"entities": [_entity(row) for row in batch.entities]}
+        tables = vars(batch) | {
+            "entities": [_entity(row) for row in batch.entities],
+            "episodes": [_episode(row) for row in batch.episodes],
+            "mentions": [_mention(row) for row in batch.mentions],
+        }
+        group_id = self.target.group_id
         async with (
             asyncio.timeout(self.target.settings.timeout_seconds),
             self.driver.client.session(database=self.target.settings.database) as session,
             await session.begin_transaction() as transaction,
         ):
-            moved = await transaction.run(_MOVE_CURSOR, states, group_id=self.target.group_id)
+            moved = await transaction.run(_MOVE_CURSOR, states, group_id=group_id)
             if not await moved.single():
                 raise ProblemError(
                     f"Something else is writing this vault's graph at {self.where}.",
@@ -155,7 +170,22 @@ class Neo4j(Engine):
                 )
             for name, query in _WRITES.items():
                 if rows := tables[name]:
-                    await transaction.run(f"UNWIND $rows AS row {query}", rows=rows)
+                    await transaction.run(
+                        f"UNWIND $rows AS row {query}", rows=rows, group_id=group_id
+                    )
+
+
+# The driver packs each value in Python. The bulk of a graph therefore travels as text, which the
+# server splits: vectors at commas, and episodes and mentions at tabs, which JSON never holds.
+
+
+def _episode(row: Row) -> str:
+    times = (row["created_at"].isoformat(), row["valid_at"].isoformat())
+    return "\t".join((row["uuid"], row["name"], row["content"], *times, *row["entity_edges"]))
+
+
+def _mention(row: Row) -> str:
+    return "\t".join((row["source_node_uuid"], row["target_node_uuid"], row["uuid"]))
 
 
 def _entity(row: Row) -> Row:
@@ -165,7 +195,6 @@ def _entity(row: Row) -> Row:
         "uuid": row["uuid"],
         "labels": row["labels"],
         "properties": row["attributes"] | fields,
-        # As text, because the driver packs a list of floats one by one, in Python.
         "vector": vector and msgspec.json.encode(vector)[1:-1].decode(),
     }
 

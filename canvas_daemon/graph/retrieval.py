@@ -2,7 +2,6 @@
 
 from typing import TypeAlias
 
-from graphiti_core.nodes import EntityNode
 from graphiti_core.search import search_config
 from graphiti_core.search.search_filters import SearchFilters
 
@@ -14,13 +13,17 @@ from canvas_daemon.graph.store import Store
 from canvas_daemon.graph.target import Neighbour, Relation
 
 _Pairs: TypeAlias = list[tuple[str, str]]
+_Texts: TypeAlias = dict[str, str]
+"""The text of each card, by its id, best first."""
 
 _LONGEST_QUERY = 2000
 _MOST_TERMS = 16
-_SHORTLIST = 300
+_SHORTLIST = 80
 """Hashes collide, so many are fetched and then checked word by word."""
 _LEAST_COVERAGE = 0.3
 _LEAST_COSINE_OF_MODEL = 0.25
+_MOST_COMPARED = 20
+"""Each card that is compared costs a scan of every vector."""
 _SIMILAR_CARDS = 3
 _SIMILAR_COSINE_OF_WORDS = 0.35
 _SIMILAR_COSINE_OF_MODEL = 0.6
@@ -48,7 +51,7 @@ class Retrieval:
         vector = await self._embedder.create(query)
         nearest = await self._nearest(vector, max(limit, _SHORTLIST), least)
         shortlist = nearest | await self._containing(query.split(), max(limit, _SHORTLIST))
-        covered = {card: words.coverage(asked, node.summary) for card, node in shortlist.items()}
+        covered = {card: words.coverage(asked, text) for card, text in shortlist.items()}
         if by_meaning:
             return sorted(covered, key=lambda card: covered[card] < 1)[:limit]
         found = (card for card in covered if covered[card] >= _LEAST_COVERAGE)
@@ -76,48 +79,41 @@ class Retrieval:
                     found.setdefault((card, of), Neighbour(card, of, relation))
         return list(found.values())
 
-    async def _containing(self, terms: list[str], limit: int) -> dict[str, EntityNode]:
+    async def _containing(self, terms: list[str], limit: int) -> _Texts:
         """One word of a long card hardly moves its vector, and must still find it."""
         named = {f"term{number}": term for number, term in enumerate(terms[:_MOST_TERMS])}
         has_all = " AND ".join(f"lower(n.summary) CONTAINS lower(${name})" for name in named)
         found = await self._engine.rows(
             f"MATCH (n:Entity) WHERE n.group_id = $group_id AND {has_all}"
             f" AND {self._engine.has_label('n', 'Card')}"
-            " RETURN n.uuid AS uuid ORDER BY size(n.summary), uuid LIMIT $limit",
+            f" RETURN {self._engine.card_id('n')} AS card, n.summary AS text"
+            " ORDER BY size(text), card LIMIT $limit",
             limit=limit,
             **named,
         )
-        return _by_card(await self._entities([row["uuid"] for row in found]))
-
-    async def _entities(self, uuids: list[str]) -> list[EntityNode]:
-        nodes = await EntityNode.get_by_uuids(self._engine.driver, uuids) if uuids else []
-        return sorted(nodes, key=lambda node: (len(node.summary), node.uuid))
+        return {row["card"]: row["text"] for row in found}
 
     async def _joined(self, ids: dict[str, str], pattern: str, condition: str = "true") -> _Pairs:
         # Graphiti's own walks follow relations that have ended, and on Ladybug only outwards.
         found = await self._engine.rows(
             f"MATCH (n:Entity), {pattern} WHERE n.uuid IN $uuids AND e.invalid_at IS NULL"
             f" AND {self._engine.has_label('other', 'Card')} AND {condition}"
-            " RETURN DISTINCT other.uuid AS other, n.uuid AS card",
+            f" RETURN DISTINCT {self._engine.card_id('other')} AS other, n.uuid AS card",
             uuids=list(ids),
         )
-        nodes = await self._entities(list({row["other"] for row in found}))
-        names = {node.uuid: node.attributes["card_id"] for node in nodes}
-        return sorted((names[row["other"]], ids[row["card"]]) for row in found)
+        return sorted((row["other"], ids[row["card"]]) for row in found)
 
     async def _similar(self, ids: dict[str, str]) -> _Pairs:
         least = _SIMILAR_COSINE_OF_MODEL if self._embedder.model else _SIMILAR_COSINE_OF_WORDS
         query = "MATCH (n:Entity {uuid: $uuid}) RETURN n.name_embedding AS vector"
         pairs = []
-        for uuid, card in ids.items():
+        for uuid, card in list(ids.items())[:_MOST_COMPARED]:
             for row in await self._engine.rows(query, uuid=uuid):
                 nearest = await self._nearest(row["vector"], _SIMILAR_CARDS + 1, least)
                 pairs += [(other, card) for other in nearest if other != card][:_SIMILAR_CARDS]
         return pairs
 
-    async def _nearest(
-        self, vector: list[float], limit: int, least_cosine: float
-    ) -> dict[str, EntityNode]:
+    async def _nearest(self, vector: list[float], limit: int, least_cosine: float) -> _Texts:
         by_cosine = search_config.NodeSearchConfig(
             search_methods=[search_config.NodeSearchMethod.cosine_similarity],
             sim_min_score=self._engine.cosine_score(least_cosine),
@@ -129,8 +125,4 @@ class Retrieval:
             search_filter=SearchFilters(node_labels=["Card"]),
             query_vector=vector,
         )
-        return _by_card(results.nodes)
-
-
-def _by_card(nodes: list[EntityNode]) -> dict[str, EntityNode]:
-    return {node.attributes["card_id"]: node for node in nodes}
+        return {node.attributes["card_id"]: node.summary for node in results.nodes}

@@ -133,8 +133,9 @@ class Store:
         return path
 
     async def _contents(self) -> list[str]:
-        found = await self.engine.rows(f"{_OUR_EPISODES} RETURN e.content AS content")
-        return sorted((str(row["content"]) for row in found), key=_seq)
+        # One list, because Neo4j's driver is slow over many records.
+        (found,) = await self.engine.rows(f"{_OUR_EPISODES} RETURN collect(e.content) AS contents")
+        return sorted(found["contents"] or (), key=_seq)
 
     async def _write(self, batch: Batch, cursor: Cursor) -> None:
         await self.engine.write(batch, self.cursor, cursor)

@@ -70,7 +70,10 @@ def read_entries(target: GraphTarget) -> list[Entry]:
 
 
 def neighbours(target: GraphTarget, cards: list[str]) -> list[Neighbour]:
-    """The active cards around these: prerequisites first, then neighbours, then similar ones."""
+    """The active cards around these: prerequisites first, then neighbours, then similar ones.
+
+    Put the cards that matter most first: similar ones are sought only for the first few.
+    """
 
     async def find(store: Store) -> list[Neighbour]:
         return await Retrieval(store).neighbours(cards) if cards and store.cursor.seq else []

@@ -1,11 +1,11 @@
 """The routes. Each opens the journal afresh and calls what the commands call."""
 
-import threading
-from collections.abc import Callable
+import asyncio
+from collections.abc import AsyncIterator, Callable
 from typing import Annotated, Any
 
 import msgspec
-from fastapi import APIRouter, Header, Path, Query, Security
+from fastapi import APIRouter, Depends, Header, Path, Query, Security
 from fastapi.security import HTTPBearer
 
 from canvas_daemon.api import models
@@ -37,8 +37,6 @@ def review_routes(current_setup: Callable[[], Setup], on_write: Callable[[], Non
     router = APIRouter(
         prefix="/api/review", dependencies=[bearer], responses=refusals(400, 401, 413, 422, 503)
     )
-    # Requests queue here; the journal's lock would have them all poll for it.
-    writing, fitting = threading.Lock(), threading.Lock()
 
     @router.get("/due", response_model=list[models.DueCard])
     def due(trigger_type: _Trigger = "") -> object:
@@ -47,11 +45,16 @@ def review_routes(current_setup: Callable[[], Setup], on_write: Callable[[], Non
             rows = reports.due(workspace, clock.now())
         return [row for row in rows if trigger_type[-1:] in ("", str(row.trigger))]
 
-    @router.post("/complete", response_model=models.Completed, responses=refusals(404, 409))
+    @router.post(
+        "/complete",
+        response_model=models.Completed,
+        responses=refusals(404, 409),
+        dependencies=[_one_at_a_time()],
+    )
     def complete(score: models.Score, key: _Key = None) -> object:
         """Record a review."""
         taken = None if score.response_time_ms is None else round(score.response_time_ms)
-        with writing, Workspace(current_setup()) as workspace:
+        with Workspace(current_setup()) as workspace:
             completed = completion.complete(
                 workspace, score.node_id, int(score.user_score), taken, key, clock.now()
             )
@@ -73,15 +76,26 @@ def review_routes(current_setup: Callable[[], Setup], on_write: Callable[[], Non
             card = completion.one_card(workspace, node_id)
             return reports.history(workspace, card.id, days, clock.now())
 
-    @router.post("/optimize", response_model=models.Optimised)
+    @router.post("/optimize", response_model=models.Optimised, dependencies=[_one_at_a_time()])
     def optimize() -> object:
         """Fit the FSRS weights, and adopt them if they predict better."""
-        with fitting, Workspace(current_setup()) as workspace:
+        with Workspace(current_setup()) as workspace:
             result = optimise_now(workspace, clock.now())
         on_write()
         return msgspec.to_builtins(result)
 
     return router
+
+
+def _one_at_a_time() -> Any:
+    """Requests queue without a thread each, so that reads are not kept waiting behind them."""
+    lock = asyncio.Lock()
+
+    async def turn() -> AsyncIterator[None]:
+        async with lock:
+            yield
+
+    return Depends(turn)
 
 
 def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:

@@ -9,6 +9,8 @@ import uvicorn
 from starlette.types import ASGIApp
 
 _DRAIN_SECONDS = 0.5
+# Longer than clients keep an idle connection, or one is closed just as it is used again.
+_KEEP_ALIVE_SECONDS = 120
 
 
 class _Uvicorn(uvicorn.Server):
@@ -25,7 +27,13 @@ class Server:
     def __init__(self, app: ASGIApp, listener: socket.socket) -> None:
         # No access log: an address names a node, and the daemon logs each review itself.
         config = uvicorn.Config(
-            app, lifespan="off", ws="none", log_config=None, access_log=False, proxy_headers=False
+            app,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         )
         self._stop: Future[None] = Future()
         self._listener = listener

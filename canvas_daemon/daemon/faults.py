@@ -14,7 +14,6 @@ log = logging.getLogger(__name__)
 class Faults:
     def __init__(self) -> None:
         self._shown: dict[str, str | None] = {}
-        self._logged: dict[str, str | None] = {}
 
     def forget(self) -> None:
         """The journal is another one, which knows nothing of them."""
@@ -29,13 +28,12 @@ class Faults:
             with workspace.locked():
                 workspace.refresh()
                 _store(workspace, faults)
-            self._shown = wanted
         except (ProblemError, sqlite3.Error):
             # The vault or the journal is itself at fault, which leaves the log.
             for subject, problem in faults.items():
-                if problem and problem.what != self._logged.get(subject):
+                if problem and problem.what != self._shown.get(subject):
                     log.warning("%s", problem)
-        self._logged = wanted
+        self._shown = wanted
 
 
 def _store(workspace: Workspace, faults: Mapping[str, ProblemError | None]) -> None:

@@ -1,0 +1,4 @@
+.PHONY: test-api
+
+test-api: $(VENV)/.dev
+	$(BIN)/pytest tests/api/conformance.py

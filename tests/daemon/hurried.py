@@ -1,0 +1,38 @@
+"""`canvas-daemon` on a clock that a test can set, and with its pauses cut short.
+
+Run as a script. The file named by CLOCK_FILE holds how many seconds the clock is ahead.
+"""
+
+import datetime
+import os
+import time
+import types
+from pathlib import Path
+
+import schedule
+
+from canvas_daemon.cli import main
+from canvas_daemon.daemon import passing, settings, timers, watching
+from canvas_daemon.operations import clock, job_list
+from canvas_daemon.operations.graph_job import GraphJob
+
+
+def seconds_now():
+    return time.time() + float(Path(os.environ["CLOCK_FILE"]).read_text())
+
+
+class Datetime(datetime.datetime):
+    @classmethod
+    def now(cls, tz=None):
+        return cls.fromtimestamp(seconds_now(), tz)
+
+
+if __name__ == "__main__":
+    clock.now = lambda: int(seconds_now() * 1000)
+    schedule.datetime = types.SimpleNamespace(**vars(datetime) | {"datetime": Datetime})
+    timers.CHECK_SECONDS = settings.SETTLE_SECONDS = passing._FIRST_RETRY_SECONDS = 0.1
+    watching._POLL_SECONDS = watching._FIRST_RETRY_SECONDS = 0.1
+    watching._LONGEST_RETRY_SECONDS = 0.2
+    # As on a desk: the graph costs seconds, so only the tests that are about it have it.
+    passing.all_jobs = lambda: [j for j in job_list.all_jobs() if not isinstance(j, GraphJob)]
+    main()

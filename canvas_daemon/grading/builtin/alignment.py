@@ -146,22 +146,24 @@ def _credits(wanted: Sequence[Term], offered: Sequence[Term]) -> list[float]:
             credit = _likeness(term.word, spare)
         credits.append(credit)
 
-    for word in spare:  # one word for several: "USSR", "ice-cream"
-        for at in range(len(wanted) - 1) if len(wanted) < 40 else ():
-            spelt = wanted[at : at + len(word)]
-            if word == wanted[at].word + wanted[at + 1].word:
-                credits[at : at + 2] = [1, 1]
-            elif len(word) > 1 and word[0] == spelt[0].word[0] and _abbreviates(word, spelt):
-                credits[at : at + len(word)] = [max(c, _RELATED) for c in credits[at:][: len(word)]]
+    if spare and min(credits, default=1) < 1:
+        _credit_contractions(wanted, set(spare), credits)
     return credits
+
+
+def _credit_contractions(wanted: Sequence[Term], words: set[str], credits: list[float]) -> None:
+    """One word may stand for several: "hashtable", "USSR"."""
+    initials = "".join(term.word[0] for term in wanted)
+    for end, term in enumerate(wanted[1:], 2):
+        if wanted[end - 2].word + term.word in words:
+            credits[end - 2 : end] = [1, 1]
+        for start in range(max(0, end - 6), end - 1) if term.name else ():
+            if initials[start:end] in words:
+                credits[start:end] = [max(credit, _RELATED) for credit in credits[start:end]]
 
 
 def _is_acronym(term: Term) -> bool:
     return term.name and 2 <= len(term.word) <= 5
-
-
-def _abbreviates(word: str, terms: Sequence[Term]) -> bool:
-    return terms[-1].name and word == "".join(term.word[0] for term in terms)
 
 
 def _lacks_neighbours(terms: Sequence[Term], at: int, pairs: set[tuple[str, str]]) -> bool:
@@ -174,7 +176,8 @@ def _lacks_neighbours(terms: Sequence[Term], at: int, pairs: set[tuple[str, str]
 
 
 def _likeness(word: str, others: list[str]) -> float:
-    if len(word) < 4:
+    others = [other for other in others if other[0] in word[:2]]  # a slip keeps the start
+    if len(word) < 4 or not others:
         return 0
     near = process.extract(word, others, scorer=OSA.distance, score_cutoff=2, limit=3)
     if any(lexicon.is_typo(other, word) for other, _, _ in near):

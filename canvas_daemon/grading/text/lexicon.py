@@ -151,7 +151,7 @@ def is_typo(typed: str, word: str) -> bool:
         return False
     if len(typed) == len(word):
         return shorter >= (6 if typed[-1] == word[-1] else 8)
-    return len(word) >= 5 and (typed[-1] == word[-1] or typed == word[:-1] or shorter >= 6)
+    return typed[-1] == word[-1] or typed[:shorter] == word[:shorter] or shorter >= 6
 
 
 def _undoubled(word: str) -> str:

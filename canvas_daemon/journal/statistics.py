@@ -17,6 +17,9 @@ class Statistics(Table):
     def of(cls, journal: Journal) -> Self:
         return cls(journal._db)
 
+    def any_cards(self) -> bool:
+        return bool(self._column("SELECT 1 FROM cards WHERE active LIMIT 1"))
+
     def reviews_between(self, start: Instant, end: Instant) -> int:
         return int(self._column(f"SELECT count(*) FROM reviews WHERE {_STUDIED}", start, end)[0])
 

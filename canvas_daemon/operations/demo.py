@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from canvas_daemon.canvas.model import GREEN
+from canvas_daemon.canvas.model import GREEN, PURPLE
 from canvas_daemon.config.loading import load_config
 from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import UsageError
@@ -24,6 +24,7 @@ from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import HOUR, MINUTE, Day, Instant
 from canvas_daemon.study.facts import Published, Source
+from canvas_daemon.study.ratings import Rating
 from canvas_daemon.vault import layout
 
 DAYS = 35
@@ -131,7 +132,7 @@ class _Month:
             self._learner.answer(path, node_id, card, recall)
 
     def _begin_review(self, day: Day) -> None:
-        """One answer of each kind, to be looked at: right, half right, overruled and wrong."""
+        """One answer of each kind, to be looked at: overruled, half right, right and wrong."""
         learner = self._learner
         offered = [each for each in self._offered(day) if can_be_typed(each[2])]
         offered.sort(key=lambda each: half_of(each[2]) == each[2].back)
@@ -139,8 +140,13 @@ class _Month:
         for index, (path, node_id, card) in enumerate(offered[:4]):
             text = (half_of(card), half_of(card), backs[index], backs[index - 1])[index]
             learner.edit(path, [node_id], text=text)
-        for path, node_id, _ in offered[:1]:
-            learner.edit(path, [node_id], color=GREEN)
+        if offered:
+            self._overrule(*offered[0])
+
+    def _overrule(self, path: str, node_id: str, card: Card) -> None:
+        graded = self._workspace.journal.reviews.last_recorded(card.id)
+        was_good = graded and graded.rating == Rating.GOOD
+        self._learner.edit(path, [node_id], color=PURPLE if was_good else GREEN)
 
     def _offered(self, day: Day) -> Iterator[tuple[str, str, Card]]:
         """Each card on the day's review canvases, with the file and node for its answer."""

@@ -11,6 +11,7 @@ from typing import Any
 from canvas_daemon.canvas.model import GREEN, ORANGE, PURPLE, RED
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
+from canvas_daemon.study.ratings import Rating
 
 _STUBBORN = "sidereal month"
 """Part of the front of the card that this learner never gets the hang of."""
@@ -55,7 +56,7 @@ class DemoLearner:
 
     def answer(self, path: str, node_id: str, card: Card, recall: float) -> None:
         """In whichever way comes to hand."""
-        knows = self._random.random() < recall and not _slips_away(card)
+        knows = _got_lucky(card) if _is_stubborn(card) else self._random.random() < recall
         way = self._random.random()
         if way < 0.4 and can_be_typed(card):
             text = self._recalled(card) if knows else "I can't remember"
@@ -88,9 +89,9 @@ def _is_stubborn(card: Card) -> bool:
     return _STUBBORN in card.face.front
 
 
-def _slips_away(card: Card) -> bool:
-    """Missed every other time."""
-    return _is_stubborn(card) and card.memory is not None and card.memory.reps % 2 == 1
+def _got_lucky(card: Card) -> bool:
+    """Only when it was missed last time."""
+    return card.memory is not None and card.memory.last_rating == Rating.AGAIN
 
 
 def _as_obsidian_saves(canvas: dict[str, list[object]]) -> str:

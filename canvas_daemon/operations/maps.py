@@ -41,7 +41,8 @@ class _Progress(Struct):
     rules: str = ""
     seq: int = 0
     drawn: dict[str, _Drawn] = {}
-    owed: list[str] = []
+    owed: list[tuple[str, str | None]] = []
+    """Paths in their turn, each with its digest, or None if it is no study canvas any more."""
     unwritten: list[str] = []
 
 
@@ -57,26 +58,24 @@ def write_maps(workspace: Workspace, now: Instant) -> bool:
     deadline = time.monotonic() + _SLICE_SECONDS
     journal, today = workspace.journal, workspace.calendar.day(now)
     before = journal.meta.get(MAPS, _Progress) or _Progress()
-    sources = Statistics.of(journal).canvases_with_cards(outside=layout.REVIEWS)
-    progress = _planned(workspace, before, sources, today)
+    rules = digest(today, workspace.config.language, journal.meta.get("scheduled_by", str))
+    carrying_on = before.owed and (before.rules, before.seq) == (rules, journal.last_seq())
+    progress = before if carrying_on else _planned(workspace, before, rules)
     while progress.owed:
-        path = progress.owed.pop(0)
-        _settle(workspace, progress, path, sources.get(path), today, now)
+        _settle(workspace, progress, *progress.owed.pop(0), today, now)
         if time.monotonic() > deadline:
             break
-    if progress != before:
+    if carrying_on or progress != before:
         journal.meta.set(MAPS, progress)
         if not progress.unwritten:
             journal.problems.clear(MAPS)
     return bool(progress.owed)
 
 
-def _planned(
-    workspace: Workspace, before: _Progress, sources: dict[str, str], today: Day
-) -> _Progress:
+def _planned(workspace: Workspace, before: _Progress, rules: str) -> _Progress:
     """What the learner has just changed goes ahead of what the new day has faded."""
     journal, drawn = workspace.journal, dict(before.drawn)
-    rules = digest(today, workspace.config.language, journal.meta.get("scheduled_by", str))
+    sources = Statistics.of(journal).canvases_with_cards(outside=layout.REVIEWS)
     changed = Statistics.of(journal).canvases_changed(before.seq) if before.rules else set()
     changed |= {path for path, was in drawn.items() if sources.get(path) != was.source}
     later = [path for path in sources if rules != before.rules or path not in drawn]
@@ -87,7 +86,8 @@ def _planned(
         drawn = {path: was for path, was in drawn.items() if path not in missing}
         failed = (path for path, was in drawn.items() if not was.colouring)
         later += [*sorted(sources.keys() ^ there), *failed, *before.unwritten]
-    owed = list(dict.fromkeys([*sorted(changed), *before.owed, *later]))
+    turns = dict.fromkeys([*sorted(changed), *dict(before.owed), *later])
+    owed = [(path, sources.get(path)) for path in turns]
     return _Progress(rules, journal.last_seq(), drawn, owed, before.unwritten)
 
 
@@ -136,10 +136,11 @@ def _draw(workspace: Workspace, path: str, bands: dict[str, list[Band]]) -> bool
     if len(source.nodes) > _MOST_NODES:
         _remove(workspace, path)
     elif found is None or is_unedited(path, found):
-        data = dump_canvas(memory_map(path, source, bands, workspace.config.language))
+        wanted = memory_map(path, source, bands, workspace.config.language)
+        data = dump_canvas(wanted)
         if found is None:
             workspace.folder.create(map_of(path), data)  # Never over one that cannot be read.
-        elif meaning(found) != meaning(parse_canvas(data)):
+        elif meaning(found) != meaning(wanted):
             workspace.folder.replace(map_of(path), data)
     return True
 

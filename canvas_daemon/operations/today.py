@@ -32,7 +32,6 @@ HEAT_MAP = f"{layout.REVIEWS}/Charts/Reviews each day.svg"
 FORECAST = f"{layout.REVIEWS}/Charts/Next 30 days.svg"
 
 _PAGE_BESIDE_THE_LEARNERS = f"{layout.REVIEWS}/Today (canvas-daemon).md"
-_TOO_MANY_LAPSES = 8
 _MOST_LISTED = 20
 _MOST_MAPS = 6
 
@@ -42,58 +41,53 @@ def write_today(workspace: Workspace, now: Instant) -> None:
     journal, config, day = workspace.journal, workspace.config, workspace.calendar.day(now)
     standings, record = today_figures.standings(workspace), today_figures.record(workspace, day)
     sittings, offered, left = _sittings(workspace, day)
-    backlog = Counter(
-        each.is_new
-        for card, each in standings.items()
-        if each.wanted_on and each.wanted_on <= day and card not in offered
-    )
-    studied = [(card, each) for card, each in standings.items() if not each.suspended]
-    missed = sorted((-s.lapses, card) for card, s in studied if s.lapses >= _TOO_MANY_LAPSES)
+    workload = today_figures.workload(standings, offered, day, config.limits.new_per_day)
+    missed = sorted(standings.lapses, key=lambda card: (-standings.lapses[card], card))
     today = Today(
         day=day,
-        has_cards=bool(standings),
+        has_cards=Statistics.of(journal).any_cards(),
         sittings=sittings,
-        left=_load(workspace, left, day),
-        backlog=backlog[False],
-        new_backlog=backlog[True],
+        left=left,
+        backlog=workload.backlog,
+        new_backlog=workload.new_backlog,
         streak=record.streak,
         recalled=record.recalled,
         asked=record.asked,
-        missed=_listing(workspace, [card for _, card in missed]),
-        backless=_listing(workspace, sorted(card for card, s in studied if not s.has_back)),
-        suspended=_listing(workspace, sorted(c for c, s in standings.items() if s.suspended)),
+        missed=_listing(workspace, missed),
+        backless=_listing(workspace, sorted(standings.backless)),
+        suspended=_listing(workspace, sorted(standings.suspended)),
         problems=[problem[:3] for problem in journal.problems.all()],
     )
-    if standings:
+    if today.has_cards:
         words = workspace.style.words, TODAY_WORDS[config.language]
-        later = (each for card, each in standings.items() if not (each.is_new and card in offered))
-        counts = today_figures.forecast(later, day, config.limits.new_per_day)
         workspace.folder.replace(HEAT_MAP, heat_map(record.reviews, day, *words))
-        workspace.folder.replace(FORECAST, forecast_chart(counts, day + 1, *words))
+        workspace.folder.replace(FORECAST, forecast_chart(workload.forecast, day + 1, *words))
     paths = Paths(HEAT_MAP, FORECAST, layout.START_HERE, _maps(offered))
     workspace.folder.replace(_page_path(workspace), today_page(today, paths, config))
 
 
-def _sittings(workspace: Workspace, day: Day) -> tuple[list[Sitting], dict[str, Card], list[Card]]:
-    """The review canvases from today on, the cards on today's, and which of those are left."""
+def _sittings(workspace: Workspace, day: Day) -> tuple[list[Sitting], dict[str, Card], Load]:
+    """The review canvases from today on, the cards on today's, and what is left of those."""
     journal = workspace.journal
     sittings = []
     offered: dict[str, Card] = {}
-    left: dict[str, Card] = {}
+    left: dict[str, float] = {}
     for published in Statistics.of(journal).published_from(day):
         cards = journal.cards.many(offer.card for offer in published.offers)
         if not cards or not (path := _whereabouts(workspace, published)):
             continue
         answered = {review.card for review in journal.reviews.answering(published)}
         waiting = [c for c in cards if c.id not in answered and _still_wanted(c, published)]
-        load = _load(workspace, waiting, published.day)
+        wants = [Want(card, published.trigger, published.day) for card in waiting]
+        seconds = seconds_for(workspace, wants, published.day)
+        load = Load(len(waiting), sum(seconds))
         sittings.append(
             Sitting(path, published.trigger, published.day, cards[0].canvas, len(cards), load)
         )
         if published.day == day:
             offered |= {card.id: card for card in cards}
-            left |= {card.id: card for card in waiting}
-    return sittings, offered, list(left.values())
+            left |= {card.id: cost for card, cost in zip(waiting, seconds, strict=True)}
+    return sittings, offered, Load(len(left), sum(left.values()))
 
 
 def _whereabouts(workspace: Workspace, published: Published) -> str | None:
@@ -108,10 +102,6 @@ def _whereabouts(workspace: Workspace, published: Published) -> str | None:
 def _still_wanted(card: Card, published: Published) -> bool:
     reviewed_elsewhere = card.memory and card.memory.last_reviewed > published.at
     return card.active and not card.suspended and not reviewed_elsewhere
-
-
-def _load(workspace: Workspace, cards: Sequence[Card], day: Day) -> Load:
-    return Load(len(cards), sum(seconds_for(workspace, [Want(c, 0, day) for c in cards], day)))
 
 
 def _listing(workspace: Workspace, ids: Sequence[str]) -> Listing:

@@ -1,7 +1,7 @@
 """The figures on today's page. What is slow to work out is kept in the journal's meta table."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,25 +14,31 @@ from canvas_daemon.study.days import Day
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.triggers import milestones
 
+_TOO_MANY_LAPSES = 8
 _RETENTION_DAYS = 30
 _FORECAST_DAYS = 30
-_MOST_UNSAVED = 200  # Reading this many cards again costs about as much as saving them all.
+_MOST_UNSAVED = 100  # Changed cards are read again at each call, until there are this many.
 
 
-class Standing(Struct, array_like=True, gc=False):
-    """As much of an active card as the page counts."""
+class Standings(Struct):
+    """As much of the active cards as the page counts, by card id, as of the fact `seq`."""
 
-    wanted_on: Day | None
-    is_new: bool
-    lapses: int
-    has_back: bool
-    suspended: bool
-
-
-class _Standings(Struct):
     rules: str
-    seq: int
-    by_card: dict[str, Standing]
+    seq: int = 0
+    wanted_on: dict[str, Day] = {}
+    new_wanted_on: dict[str, Day] = {}
+    lapses: dict[str, int] = {}
+    """Only of the cards that keep being missed."""
+    backless: set[str] = set()
+    suspended: set[str] = set()
+
+
+class Workload(NamedTuple):
+    backlog: int
+    """Wanted by today, and on none of today's review canvases."""
+    new_backlog: int
+    forecast: list[int]
+    """From tomorrow. The backlog is left out, except that new cards come in at their limit."""
 
 
 class Record(NamedTuple):
@@ -43,49 +49,55 @@ class Record(NamedTuple):
     asked: int
 
 
-def standings(workspace: Workspace) -> dict[str, Standing]:
+def standings(workspace: Workspace) -> Standings:
     journal = workspace.journal
     rules = digest(journal.meta.get("scheduled_by", str), workspace.config.triggers)
-    saved = journal.meta.get("standings", _Standings)
-    if saved and saved.rules == rules:
-        changed = journal.cards_changed(saved.seq) | {seen.card for seen in journal.cards.pending()}
-        by_card, cards = saved.by_card, journal.cards.many(changed)
+    known = journal.meta.get("standings", Standings)
+    if known and known.rules == rules:
+        changed = journal.cards_changed(known.seq) | {seen.card for seen in journal.cards.pending()}
+        cards = journal.cards.many(changed)
     else:
-        saved, by_card, cards = None, {}, journal.cards.active()
+        known, cards = Standings(rules), journal.cards.active()
     for card in cards:
-        if card.active:
-            by_card[card.id] = _standing(workspace, card)
-        else:
-            by_card.pop(card.id, None)
-    if saved is None or len(cards) > _MOST_UNSAVED:
-        journal.meta.set("standings", _Standings(rules, journal.last_seq(), by_card))
-    return by_card
+        _update(workspace, known, card)
+    if cards and (not known.seq or len(cards) > _MOST_UNSAVED):
+        known.seq = journal.last_seq()
+        journal.meta.set("standings", known)
+    return known
 
 
-def _standing(workspace: Workspace, card: Card) -> Standing:
+def _update(workspace: Workspace, known: Standings, card: Card) -> None:
+    for by_card in (known.wanted_on, known.new_wanted_on, known.lapses):
+        by_card.pop(card.id, None)
+    known.backless.discard(card.id)
+    known.suspended.discard(card.id)
+    if not card.active:
+        return
+    if card.suspended:
+        known.suspended.add(card.id)
+        return
     triggers, calendar = workspace.config.triggers, workspace.calendar
     days = [each.day for each in milestones(card, triggers, calendar) if not each.met]
     days += [card.due(calendar)] if triggers.trigger_4.enabled else []
-    return Standing(
-        wanted_on=None if card.suspended else min(days, default=None),
-        is_new=card.is_new,
-        lapses=card.memory.lapses if card.memory else 0,
-        has_back=bool(card.back),
-        suspended=card.suspended,
-    )
+    if days:
+        (known.new_wanted_on if card.is_new else known.wanted_on)[card.id] = min(days)
+    if card.memory and card.memory.lapses >= _TOO_MANY_LAPSES:
+        known.lapses[card.id] = card.memory.lapses
+    if not card.back:
+        known.backless.add(card.id)
 
 
-def forecast(cards: Iterable[Standing], today: Day, new_per_day: int) -> list[int]:
-    """From tomorrow. The backlog is left out, except that new cards come in at their limit."""
-    counts = Counter((card.wanted_on, card.is_new) for card in cards)
-    waiting = sum(n for (day, new), n in counts.items() if new and day and day <= today)
-    days = []
+def workload(known: Standings, offered: Collection[str], today: Day, new_per_day: int) -> Workload:
+    old, new = Counter(known.wanted_on.values()), Counter(known.new_wanted_on.values())
+    for counts, by_card in ((old, known.wanted_on), (new, known.new_wanted_on)):
+        counts.subtract(by_card[card] for card in offered if by_card.get(card, today + 1) <= today)
+    backlog, new_backlog = (sum(n for day, n in c.items() if day <= today) for c in (old, new))
+    forecast, waiting = [], new_backlog
     for day in range(today + 1, today + 1 + _FORECAST_DAYS):
-        waiting += counts[day, True]
-        entering = min(waiting, new_per_day)
-        waiting -= entering
-        days.append(counts[day, False] + entering)
-    return days
+        entering = min(waiting + new[day], new_per_day)
+        waiting += new[day] - entering
+        forecast.append(old[day] + entering)
+    return Workload(backlog, new_backlog, forecast)
 
 
 def record(workspace: Workspace, today: Day) -> Record:

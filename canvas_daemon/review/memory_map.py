@@ -10,7 +10,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from canvas_daemon.canvas.model import CYAN, Canvas, Edge, Node
-from canvas_daemon.canvas.reading import meaning
 from canvas_daemon.review.sizing import GRID, height_for
 from canvas_daemon.review.words import WORDS, counted
 from canvas_daemon.study import markdown
@@ -43,6 +42,7 @@ _COLOURS = {
     Band.SUSPENDED: CYAN,
 }
 _NARROWEST_SWATCH, _WIDEST_SWATCH = 220, 380
+_SWATCH_HEIGHT = 120
 _CLEARANCE = 120  # Room for the labels above groups and file nodes, and for edges that arch.
 _SEAL = "map_seal_"
 _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|\n]*+|(?<=\]\()[^()\n]*+")
@@ -106,8 +106,8 @@ def memory_map(path: str, source: Canvas, bands: Mapping[str, list[Band]], langu
     right = max((node.x + node.width for node in nodes.values()), default=0)
     top = min((node.y for node in nodes.values()), default=0)
     counts = Counter(band for each in bands.values() for band in each)
-    title, *swatches = _legend(path, counts, language, left, right, top - _CLEARANCE)
-    rest = (*swatches, *nodes.values())
+    legend = _legend(path, counts, language, left, right, top - _CLEARANCE)
+    title, *rest = map(_as_read_back, (*legend, *nodes.values()))
     seal = _seal(path, Canvas((title, *rest), edges))
     return Canvas((replace(title, id=seal), *rest), edges)
 
@@ -119,23 +119,26 @@ def is_unedited(path: str, found: Canvas) -> bool:
 
 
 def _seal(path: str, canvas: Canvas) -> str:
-    """Leaves out what Obsidian rewrites by itself: where links point, when a file is renamed."""
-    nodes = tuple(
-        replace(
-            node,
-            id=_SEAL if node.id.startswith(_SEAL) else node.id,
-            x=round(node.x),
-            y=round(node.y),
-            width=round(node.width),
-            height=round(node.height),
-            text=_LINK_TARGET.sub("", node.text),
-            file="",
-            subpath="",
-            generated=True,
+    """A stored format: changing it makes every map that exists look edited.
+
+    It leaves out what Obsidian rewrites by itself: the order of things, and where links point.
+    """
+    nodes = (
+        digest(
+            _SEAL if node.id.startswith(_SEAL) else node.id,
+            *(node.x, node.y, node.width, node.height, node.colour),
+            *(_LINK_TARGET.sub("", node.text), node.url, node.label),
         )
         for node in canvas.nodes
     )
-    return _SEAL + digest(path, meaning(Canvas(nodes, canvas.edges)))
+    edges = (
+        digest(
+            *(edge.from_node, edge.from_side, edge.from_end),
+            *(edge.to_node, edge.to_side, edge.to_end, edge.label, edge.colour),
+        )
+        for edge in canvas.edges
+    )
+    return _SEAL + digest(path, *sorted(nodes), *sorted(edges))
 
 
 def _copy(node: Node, bands: list[Band] | None) -> Node:
@@ -146,6 +149,12 @@ def _copy(node: Node, bands: list[Band] | None) -> Node:
         colour=_COLOURS[max(bands)] if bands else "",
         text=node.text if node.type == "text" else "",
     )
+
+
+def _as_read_back(node: Node) -> Node:
+    """So that a map means the same before it is written and after."""
+    x, y, width, height = (float(round(n)) for n in (node.x, node.y, node.width, node.height))
+    return replace(node, x=x, y=y, width=width, height=height, generated=True)
 
 
 def _joining(edge: Edge, start: Node, end: Node) -> Edge:
@@ -183,9 +192,8 @@ def _legend(
     width = step * len(labels) - GRID
     text = words.introduction.format(markdown.link_to(path, PurePosixPath(path).stem))
     height = height_for(text, width)
-    swatch_height = max(height_for(label, swatch_width) for label in labels.values())
-    y = bottom - swatch_height
+    y = bottom - _SWATCH_HEIGHT
     yield Node(_SEAL, "text", left, y - GRID - height, width, height, text=text)
     for column, (band, label) in enumerate(labels.items()):
-        box = left + column * step, y, swatch_width, swatch_height
+        box = left + column * step, y, swatch_width, _SWATCH_HEIGHT
         yield Node(f"map_{band.name.lower()}", "text", *box, _COLOURS[band], label)

@@ -66,8 +66,8 @@ ENGLISH = TodayWords(
     ),
     suspended=(
         "Suspended cards",
-        "To bring one back, remove `#suspend` from it, take the cyan off its node on the review canvas, "
-        "or run `canvas-daemon resume CARD` with the id beside it.",
+        "To bring one back, remove `#suspend` from it, take the cyan off its node on the "
+        "review canvas, or run `canvas-daemon resume CARD` with the id beside it.",
     ),
     lapses="missed {} times",
     two_way="a card that is asked both ways",

@@ -33,7 +33,13 @@ def inferred_evidence(attempts: Sequence[Attempt], infer: Infer) -> list[Evidenc
         found = evidence[at]
         # A paraphrase is complete without the back's words, though never enough so for Easy.
         completeness = max(found.completeness, 0.75 * forward.entailment)
-        evidence[at] = replace(found, features=found.features | features, completeness=completeness)
+        denied = features["contradicts"] > 0.5 and forward.entailment < 0.1
+        evidence[at] = replace(
+            found,
+            features=found.features | features,
+            completeness=completeness,
+            contradicted=denied and found.shape == "prose",
+        )
     return evidence
 
 

@@ -40,6 +40,8 @@ def grade_of(evidence: Evidence, weights: Mapping[str, Weights], grader: str) ->
         chance = fitted.chance(evidence.features)
         right = chance >= fitted.right_from
         sure = chance >= fitted.sure_right_from or chance < fitted.sure_wrong_below
+        if right and evidence.contradicted:
+            right = sure = False
     if right:
         score = score_of(True, completeness, evidence.best_score)
     else:

@@ -22,6 +22,7 @@ class Evidence(Struct, frozen=True):
     missing: tuple[str, ...] = ()
     faults: tuple[Fault, ...] = ()
     doubtful: bool = False  # never to be called sure
+    contradicted: bool = False  # by a model, which shared words must not outvote
     best_score: int = 100
     shape: Shape = "fact"
     features: dict[str, float] = {}

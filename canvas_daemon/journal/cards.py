@@ -91,6 +91,9 @@ class Cards(Table):
     def suspend(self, card: str, suspended: bool) -> None:
         self._run("UPDATE cards SET suspended = ? WHERE id = ?", suspended, card)
 
+    def memory_of(self, card: str) -> Memory | None:
+        return self._one(Memory, "SELECT memory FROM cards WHERE id = ? AND memory NOT NULL", card)
+
     def set_memory(self, card: str, memory: Memory | None) -> None:
         self._run("UPDATE cards SET memory = ? WHERE id = ?", memory and encode(memory), card)
 

@@ -21,6 +21,8 @@ from canvas_daemon.study.facts import Entry, Fact
 from canvas_daemon.study.ids import digest
 
 _BUSY_SECONDS = 30
+_CACHE_KIB = 8192
+_LARGEST_IDLE_WAL = 8 << 20
 _decode = msgspec.json.Decoder(Fact).decode
 
 
@@ -51,6 +53,8 @@ class Journal:
 
     def _prepare(self, path: Path | None) -> None:
         self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        self._db.execute(f"PRAGMA journal_size_limit = {_LARGEST_IDLE_WAL}")
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
             raise ProblemError(

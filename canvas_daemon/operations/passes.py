@@ -10,7 +10,9 @@ from canvas_daemon.operations.backing_up import back_up
 from canvas_daemon.operations.firing import FiringJob, owed_firing
 from canvas_daemon.operations.homes import record_rewording
 from canvas_daemon.operations.jobs import Jobs
+from canvas_daemon.operations.maps import write_maps
 from canvas_daemon.operations.marking import grade_rested
+from canvas_daemon.operations.pages import write_page
 from canvas_daemon.operations.scanning import scan
 from canvas_daemon.operations.workspace import DamagedJournalError, Workspace
 from canvas_daemon.study.days import Instant
@@ -51,7 +53,12 @@ def run_to_completion(workspace: Workspace, jobs: Jobs, clock: Callable[[], Inst
     published = run_pass(workspace, jobs, clock())
     while jobs.wait():
         published += run_pass(workspace, jobs, clock(), NOTHING)
-    return published + leave_in_order(workspace, clock())
+    published += leave_in_order(workspace, clock())
+    maps_remain = True
+    while maps_remain:
+        with workspace.writing(clock()):  # Taken anew for each slice, to let a daemon in.
+            maps_remain = write_maps(workspace, clock())
+    return published
 
 
 def leave_in_order(workspace: Workspace, now: Instant) -> list[str]:
@@ -60,7 +67,10 @@ def leave_in_order(workspace: Workspace, now: Instant) -> list[str]:
         if serving.other_server(workspace.setup):
             return []
         record_rewording(workspace)
-        return _write_out(workspace, now, backup=True)
+        published = _write_out(workspace, now, backup=True)
+        if not workspace.journal.problems.has(WRITING):
+            write_page(workspace, now)
+        return published
 
 
 def _one_pass(

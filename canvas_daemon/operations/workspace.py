@@ -16,7 +16,7 @@ from canvas_daemon.operations.setup import Setup
 from canvas_daemon.review.style import Style
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
-from canvas_daemon.study.facts import Corrected, Fact, Reviewed, TakenBack, WeightsSet
+from canvas_daemon.study.facts import Corrected, Fact, Review, Reviewed, TakenBack, WeightsSet
 from canvas_daemon.study.judging import Judge
 from canvas_daemon.study.memory import Scheduler
 from canvas_daemon.study.ratings import ratings_by_colour
@@ -148,7 +148,9 @@ class Workspace:
         with self.journal.transaction():
             self.journal.append(fact)
             match fact:
-                case Reviewed() | Corrected():
+                case Reviewed():
+                    self._advance(fact.review)
+                case Corrected():
                     self._replay(fact.review.card, self.scheduler)
                 case TakenBack():
                     self._replay(fact.card, self.scheduler)
@@ -167,6 +169,17 @@ class Workspace:
                 for card in journal.cards.ids():
                     self._replay(card, scheduler)
                 journal.meta.set("scheduled_by", rules)
+
+    def _advance(self, review: Review) -> None:
+        """One step for a review that is the card's latest; one that came late is replayed."""
+        cards, scheduler = self.journal.cards, self.scheduler
+        memory = cards.memory_of(review.card)
+        if memory and review.at < memory.last_reviewed:
+            self._replay(review.card, scheduler)
+        else:
+            cards.set_memory(
+                review.card, scheduler.after(review.card, memory, review.rating, review.at)
+            )
 
     def _replay(self, card: str, scheduler: Scheduler) -> None:
         memory = scheduler.replay(card, self.journal.reviews.ratings_of(card))

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 
 GRID = 20
 
@@ -56,6 +57,7 @@ def _wrapped_lines(text: str, room: float) -> int:
     return lines
 
 
+@lru_cache(maxsize=1024)
 def _width(character: str) -> float:
     if character.isascii():
         if character in " .,:;'!|ijlft()":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from typing import TypeAlias
 
 Instant: TypeAlias = int
@@ -16,10 +17,11 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
 
 
 def to_instant(moment: datetime) -> Instant:
-    return (moment - _EPOCH) // timedelta(milliseconds=1)
+    return (moment - _EPOCH) // _MILLISECOND
 
 
 def to_datetime(instant: Instant) -> datetime:
@@ -43,13 +45,17 @@ class Calendar:
 
     def day(self, instant: Instant) -> Day:
         # Comparing instants, not clock faces, keeps days in order through a repeated hour.
-        day = self.local(instant).toordinal()
+        day = datetime.fromtimestamp(instant // SECOND, self.zone).toordinal()
         return day if instant >= self.start(day) else day - 1
 
     def start(self, day: Day) -> Instant:
-        return to_instant(datetime.combine(date.fromordinal(day), self.day_start, self.zone))
+        return _instant_on(day, self.day_start, self.zone)
 
     def at(self, day: Day, clock: time) -> Instant:
         """When `clock` comes round within the study day, which may be after midnight."""
-        on = date.fromordinal(day + (clock < self.day_start))
-        return to_instant(datetime.combine(on, clock, self.zone))
+        return _instant_on(day + (clock < self.day_start), clock, self.zone)
+
+
+@lru_cache(maxsize=8192)
+def _instant_on(ordinal: int, clock: time, zone: tzinfo) -> Instant:
+    return to_instant(datetime.combine(date.fromordinal(ordinal), clock, zone))

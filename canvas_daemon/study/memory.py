@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 
 import fsrs
 from fsrs.scheduler import DEFAULT_PARAMETERS, FUZZ_RANGES
@@ -14,6 +15,7 @@ from canvas_daemon.study.ids import digest
 from canvas_daemon.study.ratings import Rating
 
 _SHORTEST_FUZZED = 3
+_FSRS_RATINGS = {rating: fsrs.Rating(rating) for rating in Rating}
 
 
 class Scheduler:
@@ -32,29 +34,31 @@ class Scheduler:
             enable_fuzzing=False,  # Its fuzz draws from the global generator; ours is seeded.
         )
 
-    def replay(self, card: str, reviews: Iterable[tuple[Instant, Rating]]) -> Memory | None:
-        memory = None
+    def replay(
+        self, card: str, reviews: Iterable[tuple[Instant, Rating]], memory: Memory | None = None
+    ) -> Memory | None:
+        """The state after these reviews, oldest first, starting from `memory`."""
+        state = _fsrs_card(memory)
+        reps, lapses, total = (
+            (memory.reps, memory.lapses, memory.rating_total) if memory else (0, 0, 0)
+        )
+        last = (memory.last_day, memory.last_rating) if memory else None
+        at = None
         for at, rating in reviews:
-            memory = self.after(card, memory, rating, at)
-        return memory
+            day = self._calendar.day(at)
+            state, _ = self._fsrs.review_card(state, _FSRS_RATINGS[rating], _noon(day))
+            # Missing a card again on the day that it was missed is still the same lapse.
+            lapses += rating == Rating.AGAIN and last not in (None, (day, rating))
+            reps, total, last = reps + 1, total + rating, (day, rating)
+        if at is None or last is None or state.stability is None or state.difficulty is None:
+            return memory
+        due = last[0] + self._fuzzed(state.due.toordinal() - last[0], card, reps)
+        return Memory(state.stability, state.difficulty, at, *last, due, reps, lapses, total)
 
     def after(self, card: str, memory: Memory | None, rating: Rating, at: Instant) -> Memory:
-        day = self._calendar.day(at)
-        reviewed, _ = self._fsrs.review_card(_fsrs_card(memory), fsrs.Rating(rating), _noon(day))
-        assert reviewed.stability is not None
-        assert reviewed.difficulty is not None
-        reps = memory.reps + 1 if memory else 1
-        return Memory(
-            stability=reviewed.stability,
-            difficulty=reviewed.difficulty,
-            last_reviewed=at,
-            last_day=day,
-            last_rating=rating,
-            due=day + self._fuzzed(reviewed.due.toordinal() - day, card, reps),
-            reps=reps,
-            lapses=memory.lapses + _is_lapse(memory, rating, day) if memory else 0,
-            rating_total=rating + (memory.rating_total if memory else 0),
-        )
+        after = self.replay(card, [(at, rating)], memory)
+        assert after
+        return after
 
     def intervals(self, card: str, memory: Memory | None, at: Instant) -> dict[Rating, int]:
         """The days until the next review that each rating would give."""
@@ -78,6 +82,7 @@ class Scheduler:
         return shortest + math.floor(draw * (longest - shortest + 1))
 
 
+@lru_cache(maxsize=8192)
 def _noon(day: Day) -> datetime:
     """`fsrs` counts whole 24-hour periods. One fixed time per study day makes those study days."""
     return datetime.fromordinal(day).replace(hour=12, tzinfo=UTC)
@@ -89,8 +94,3 @@ def _fsrs_card(memory: Memory | None) -> fsrs.Card:
         return fsrs.Card(card_id=0, due=_noon(1))
     last = _noon(memory.last_day)
     return fsrs.Card(0, fsrs.State.Review, None, memory.stability, memory.difficulty, last, last)
-
-
-def _is_lapse(before: Memory, rating: Rating, day: Day) -> bool:
-    still_relearning = before.last_rating == Rating.AGAIN and before.last_day == day
-    return rating == Rating.AGAIN and not still_relearning

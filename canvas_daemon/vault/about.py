@@ -21,10 +21,12 @@ machine, run `canvas-daemon take-over` there.
 
 | Here | Holds |
 |---|---|
+| `Today.md` | your day at a glance |
 | `review_trigger_…` | the reviews that are waiting for you |
 | `Archive/` | earlier reviews, which still count if you answer them |
 | `Feedback/` | the results shown beside your answers |
-| `Inbox/` | where you drop an Anki export |
+| `Maps/` | your canvases, coloured by how well you remember them |
+| `Inbox/` | where you drop an Anki export; what came of it appears in `Receipts/` |
 | `Backup/` | your whole history: keep it |
 """,
     "zh": """\
@@ -35,10 +37,12 @@ canvas-daemon 只写入这个文件夹，不改动其他任何内容。它运行
 
 | 位置 | 内容 |
 |---|---|
+| `Today.md` | 今日概览 |
 | `review_trigger_…` | 等待你完成的复习 |
 | `Archive/` | 以前的复习，现在作答仍然有效 |
 | `Feedback/` | 显示在答案旁边的结果 |
-| `Inbox/` | 把 Anki 导出文件放在这里 |
+| `Maps/` | 按记忆程度着色的白板 |
+| `Inbox/` | 把 Anki 导出文件放在这里，结果会出现在 `Receipts/` |
 | `Backup/` | 你的全部学习记录，请保留 |
 """,
 }

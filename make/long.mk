@@ -1,0 +1,12 @@
+.PHONY: test-long fuzz
+
+FUZZ_SECONDS ?= 60
+
+test-long: $(VENV)/.dev
+	EXAMPLES=500 KILLS=200 $(BIN)/pytest -n 2 tests/faults/test_learner_and_sync.py tests/faults/test_kill.py
+
+fuzz: $(VENV)/.dev
+	$(INSTALL) atheris
+	for target in canvas card_text answer config backup review_log; do \
+		$(BIN)/python -m tests.fuzz $$target -max_total_time=$(FUZZ_SECONDS) || exit 1; \
+	done

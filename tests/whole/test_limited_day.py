@@ -1,0 +1,51 @@
+"""A backlog, and ten minutes a day."""
+
+import re
+
+import pytest
+
+from canvas_daemon.operations.planning import POLICY_FILE
+from tests.desk import GREEN, ORANGE, PURPLE, node
+
+
+@pytest.fixture
+def backlog(desk):
+    desk.draw()
+    desk.draw(*(node(f"n{n}", colour=(ORANGE, GREEN, PURPLE)[n % 3], y=n) for n in range(500)))
+    desk.configure(limits={"minutes_per_day": 10})
+    return desk
+
+
+def test_each_day_gets_about_ten_minutes_and_says_what_was_put_off(backlog):
+    backlog.configure(planner={"policy": "greedy"})
+    seen = set()
+    for days in (60, 1):
+        backlog.wait(days=days)
+        offers = backlog.offers()
+        legend = backlog.legend(offers[0])
+        assert re.search(rf"{len(offers)} cards · about 10 min", legend)
+        assert f"{500 - len(seen) - len(offers)} more cards are put off" in legend
+        assert seen.isdisjoint(offer.front for offer in offers)
+        seen |= {offer.front for offer in offers}
+        backlog.edit({f"a_{offer.key}": {"color": PURPLE} for offer in offers}, offers[0].path)
+    assert backlog.problems() == []
+
+
+@pytest.mark.parametrize("stored", [None, b"{ damaged"])
+def test_a_missing_or_damaged_policy_falls_back_to_greedy_with_a_warning(backlog, stored):
+    if stored:
+        (backlog.state / POLICY_FILE).write_bytes(stored)
+    backlog.wait(days=60)
+    assert "about 10 min" in backlog.legend(backlog.offers()[0])
+    assert "greedy" in backlog.problems()[0]
+
+
+def test_an_adopted_card_does_not_wait_for_ever_behind_a_backlog(desk):
+    desk.configure(limits={"cards_per_day": 2}, planner={"policy": "greedy"})
+    desk.draw(node("adopted", colour=GREEN))
+    desk.now = desk.now.replace(day=4)
+    desk.draw(node("adopted", colour=GREEN), *(node(f"n{n}", colour=GREEN) for n in range(5)))
+    desk.wait(days=5)
+    assert "About adopted" not in [offer.front for offer in desk.offers()]
+    desk.wait(days=30)
+    assert "About adopted" in [offer.front for offer in desk.offers()]

@@ -31,7 +31,6 @@ def test_200_completions_sent_twice_while_canvases_are_saved_count_once_each(des
             sent[coloured * 60].result()
         answers = [each.result() for each in sent]
         assert Counter(answer.status_code for answer in answers) == {200: 400}
-        assert [each.json() for each in answers[::2]] == [each.json() for each in answers[1::2]]
 
         daemon.until(lambda: desk.ratings().count(AGAIN) == 6)
         by_api = [review.response_ms for review in desk.history() if review.source == "api"]

@@ -32,7 +32,7 @@ rating:
   max_response_seconds: 120
 
 grading:
-  # builtin, model (a local language model) or llm (an OpenAI-compatible server).
+  # builtin, model (runs locally; needs the "model" extra) or llm (an OpenAI-compatible server).
   grader: builtin
   # easy, or good to keep Easy for your own colours.
   best_rating: easy
@@ -40,6 +40,14 @@ grading:
   unsure: hard
   # How long typing must pause before an answer is graded.
   rest_seconds: 15
+  # For the model grader: a Hugging Face name, or a folder.
+  model: {name: MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7}
+  # For the llm grader. key_env names the environment variable that holds the key, if any.
+  llm:
+    url: http://localhost:11434/v1
+    model:
+    key_env: CANVAS_DAEMON_LLM_KEY
+    timeout_seconds: 60
 
 fsrs:
   # The chance of recall at which a card comes back, 0.7 to 0.99. Higher means more reviews.
@@ -78,13 +86,23 @@ optimization:
   optimization_interval_days: 30
 
 graph:
-  # embedded, or neo4j with uri, user and password_env (the variable that holds the password).
+  # embedded or neo4j.
   backend: embedded
+  # For neo4j. password_env names the environment variable that holds the password.
+  uri: bolt://localhost:7687
+  user: neo4j
+  password_env: NEO4J_PASSWORD
+  database: neo4j
+  timeout_seconds: 30
+  # A sentence-embedding model for search, in place of the built-in one; needs the "model" extra.
+  embedding_model:
 
 api:
   enabled: false
   host: 127.0.0.1
   port: 8733
+  # Web origins that may call it, such as ["app://obsidian.md"].
+  cors_origins: []
 
 notifications:
   # A desktop notification when reviews are ready.

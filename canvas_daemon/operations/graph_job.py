@@ -1,5 +1,6 @@
 """Keeping the graph level with the journal."""
 
+import time
 from typing import NamedTuple
 
 from canvas_daemon.graph.target import Applied
@@ -27,7 +28,11 @@ def graph_lag(workspace: Workspace) -> int:
 class GraphJob(Job):
     name = "graph"
 
-    def __init__(self) -> None:
+    def __init__(self, spacing_seconds: float = 0) -> None:
+        """Each sync grows the embedded engine's file, so a daemon gathers facts for a while."""
+        self._spacing_seconds = spacing_seconds
+        self._not_before = 0.0
+        self._is_gathering = False
         self._checked = False
 
     def next_call(self, workspace: Workspace, now: Instant) -> Call | None:
@@ -36,10 +41,17 @@ class GraphJob(Job):
         self._aim = _Level(
             journal.last_seq(), repr(workspace.config.graph), journal.meta.get("scheduled_by", str)
         )
-        missing = workspace.config.graph.backend == "embedded" and not state.graph.exists()
+        self._is_gathering = False
+        missing = workspace.config.graph.backend == "embedded" and not any(
+            state.graph.glob("*.lbug")
+        )
         # Only opening a graph shows that it was wiped or damaged, so each run does that once.
         if not self._aim.seq or (known == self._aim and self._checked and not missing):
             return None
+        self._is_gathering = time.monotonic() < self._not_before
+        if self._is_gathering:
+            return None
+        self._not_before = time.monotonic() + self._spacing_seconds
         arguments = (
             workspace.graph_target,
             state.journal,
@@ -53,3 +65,6 @@ class GraphJob(Job):
     def finish(self, workspace: Workspace, result: Applied, now: Instant) -> None:
         self._checked = True
         workspace.journal.meta.set("graph", self._aim._replace(seq=result.seq))
+
+    def seconds_until_wanted(self) -> float | None:
+        return max(0, self._not_before - time.monotonic()) if self._is_gathering else None

@@ -4,22 +4,19 @@ import re
 
 from canvas_daemon.study import markdown
 
-_OPENER = re.compile(
-    r"%%|\$\$|<!--(?!.*?-->)|<(?=/?(?:blockquote|div|pre|script|style|textarea)\b)", re.I | re.S
-)
-_BALANCED_TAGS = ("blockquote", "div", "pre")
+_OPENER = re.compile(r"%%|\$\$|<!--|<(?=/?(blockquote|div|pre|script|style|textarea)\b)", re.I)
+_FINE_IF_BALANCED = ("blockquote", "div", "pre")
 
 
 def contained(text: str) -> str:
     """The text with nothing left open that would swallow or end what surrounds it."""
     masked = markdown.prose(text)
-    balanced = tuple(tag for tag in _BALANCED_TAGS if _is_balanced(masked, tag))
+    balanced = {tag for tag in _FINE_IF_BALANCED if _is_balanced(masked, tag)}
+    last_comment_end = masked.rfind("-->")
     pieces, start = [], 0
     for found in _OPENER.finditer(masked):
-        if (
-            not masked[found.end() : found.end() + 11].lower().lstrip("/").startswith(balanced)
-            or found[0] != "<"
-        ):
+        is_closed_comment = found[0] == "<!--" and found.start() < last_comment_end
+        if not is_closed_comment and (found[1] or "").lower() not in balanced:
             pieces += [text[start : found.start()], markdown.escaped(found[0])]
             start = found.end()
     pieces.append(text[start:])

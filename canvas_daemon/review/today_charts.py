@@ -19,7 +19,7 @@ _INK, _GREEN, _BLUE = "#808080", "#1f9d6b", "#3b82d6"
 _WIDTH = 680
 _LEFT, _TOP, _PITCH, _CELL = 52, 24, 24, 20
 _SHADES = (0.32, 0.54, 0.77, 1)
-_BASELINE, _TALLEST = 132, 108
+_MARGIN, _BASELINE, _TALLEST = 24, 132, 108
 
 
 def first_day_shown(today: Day) -> Day:
@@ -50,10 +50,10 @@ def heat_map(reviews: Sequence[int], today: Day, words: Words, own: TodayWords) 
 
 def forecast_chart(cards: Sequence[int], first: Day, words: Words, own: TodayWords) -> str:
     """`cards` has a count for each day from `first` on."""
-    pitch, most = (_WIDTH - 2 * 16) / len(cards), max(*cards, 1)
+    pitch, most = (_WIDTH - 2 * _MARGIN) / len(cards), max(*cards, 1)
     parts = []
     for index, count in enumerate(cards):
-        middle, on = 16 + pitch * (index + 0.5), date.fromordinal(first + index)
+        middle, on = _MARGIN + pitch * (index + 0.5), date.fromordinal(first + index)
         if count:
             height = max(2, round(_TALLEST * count / most))
             parts.append(
@@ -66,7 +66,8 @@ def forecast_chart(cards: Sequence[int], first: Day, words: Words, own: TodayWor
             label = own.short_date.format(day=on.day, month=words.months[on.month - 1])
             parts.append(f'<path d="M{middle:.1f} {_BASELINE + 1}v5" stroke="{_INK}"/>')
             parts.append(_text(middle, _BASELINE + 21, label, "middle"))
-    rule = f'<path d="M16 {_BASELINE + 0.5}H{_WIDTH - 16}" stroke="{_INK}" stroke-opacity="0.5"/>'
+    axis = f"M{_MARGIN} {_BASELINE + 0.5}H{_WIDTH - _MARGIN}"
+    rule = f'<path d="{axis}" stroke="{_INK}" stroke-opacity="0.5"/>'
     return _document(own.forecast, _BASELINE + 30, [rule, *parts])
 
 

@@ -29,7 +29,6 @@ class Loop:
     def __init__(self, flags: Flags) -> None:
         self._hints = Hints()
         self._supervisor = Supervisor()
-        self._signals = Signals(self._hints.wake, on_stop=self._supervisor.stopping)
         self._settings = Settings(flags)
         self._vault = self._settings.setup.vault
         self._watcher = Watcher(self._vault, self._hints)
@@ -38,6 +37,11 @@ class Loop:
         self._timers = Timers()
         self._notifier = Notifier()
         self._faults = Faults()
+        self._signals = Signals(
+            self._hints.wake,
+            on_stop=self._supervisor.stopping,
+            on_overdue=lambda: self._passes.end_workers(),
+        )
         self._mishap: ProblemError | None = None
 
     def run(self) -> None:

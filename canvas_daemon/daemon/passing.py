@@ -39,8 +39,12 @@ class Passes:
         self._ran_at = self._wanted_at = 0.0
         self._pause: float = _FIRST_RETRY_SECONDS
 
-    def close(self) -> None:
+    def end_workers(self) -> None:
+        """Any thread may call this."""
         self._jobs.__exit__()
+
+    def close(self) -> None:
+        self.end_workers()
         self.workspace.close()
 
     def journal_was_replaced(self) -> bool:

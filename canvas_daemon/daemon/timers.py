@@ -9,7 +9,8 @@ from canvas_daemon.operations import clock
 from canvas_daemon.study.days import SECOND
 
 # How soon a firing, a command's write, or a vault that has come back is noticed.
-CHECK_SECONDS = 2
+# A check costs about a millisecond, and is most of what an idle daemon does.
+CHECK_SECONDS = 3
 # Events catch nearly everything; this finds the rest, and is when the backup is written.
 _SCAN_MINUTES = 5
 _JUMP_SECONDS = 10

@@ -12,7 +12,7 @@ from canvas_daemon.study.days import Instant
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.triggers import milestones
 
-State = Literal["new", "review", "relearning", "dormant"]
+State = Literal["new", "review", "relearning", "suspended", "dormant"]
 
 
 class MilestoneRow(Struct):
@@ -61,6 +61,8 @@ def schedule_of(workspace: Workspace, card: Card, now: Instant) -> Schedule:
 def _state(card: Card) -> State:
     if not card.active:
         return "dormant"
+    if card.suspended:
+        return "suspended"
     if card.memory is None:
         return "new"
     return "relearning" if card.memory.last_rating == Rating.AGAIN else "review"

@@ -10,7 +10,7 @@ import pytest
 from tests.api.client import Client, switch_on
 from tests.daemon.running import NAMES, running, save, subjects
 from tests.desk import AGAIN, GOOD, GREEN, RED
-from tests.live import COMMAND, use_real_time
+from tests.live import use_real_time
 
 
 def test_200_completions_sent_twice_while_canvases_are_saved_count_once_each(desk):
@@ -24,7 +24,7 @@ def test_200_completions_sent_twice_while_canvases_are_saved_count_once_each(des
         with Client(shown) as api:
             return api.complete(NAMES[n % 6], 70, key=f"review-{n}", response_time_ms=n)
 
-    with running(desk, COMMAND) as daemon, ThreadPoolExecutor(200) as pool:
+    with running(desk, WITH_GRAPH="yes") as daemon, ThreadPoolExecutor(200) as pool:
         sent = [pool.submit(complete, n) for n in range(200) for _ in range(2)]
         for coloured in range(1, 7):
             save(desk, **dict.fromkeys(NAMES[:coloured], RED))

@@ -34,5 +34,6 @@ if __name__ == "__main__":
     watching._POLL_SECONDS = watching._FIRST_RETRY_SECONDS = 0.1
     watching._LONGEST_RETRY_SECONDS = 0.2
     # As on a desk: the graph costs seconds, so only the tests that are about it have it.
-    passing.all_jobs = lambda: [j for j in job_list.all_jobs() if not isinstance(j, GraphJob)]
+    if not os.environ.get("WITH_GRAPH"):
+        passing.all_jobs = lambda: [j for j in job_list.all_jobs() if not isinstance(j, GraphJob)]
     main()

@@ -17,6 +17,8 @@ HURRIED = [sys.executable, "-P", str(Path(__file__).with_name("hurried.py"))]
 NAMES = ("cell", "gene", "virus", "enzyme", "tissue", "organ")
 WATCH_LIMIT = 'echo "$1" > /proc/sys/user/max_inotify_watches'
 """For `confined`, where it sets the limit of that namespace alone."""
+# Compiling the package again would be half of each daemon's start.
+_CACHED = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 def require(available, what):
@@ -54,7 +56,7 @@ class Daemon:
             self.process = subprocess.Popen(
                 [*command, "run", *(arguments or desk.arguments)],
                 stderr=stderr,
-                env=os.environ | {"CLOCK_FILE": str(self._clock)} | environment,
+                env=os.environ | _CACHED | {"CLOCK_FILE": str(self._clock)} | environment,
                 start_new_session=True,
             )
 

@@ -88,7 +88,7 @@ def test_a_loop_that_is_stuck_stops_pinging_and_can_still_be_stopped(desk, syste
                 for _ in range(200):
                     systemd.until("WATCHDOG=1")
             assert daemon.stop() == 0
-        assert "in the middle of a pass" in daemon.log
+        assert "with work in hand" in daemon.log
     desk.run()
     assert desk.ratings() == [AGAIN]
 

@@ -36,21 +36,21 @@ def clocks(monkeypatch):
     return Clocks(monkeypatch)
 
 
-def test_it_checks_every_two_seconds_and_scans_every_five_minutes(clocks):
-    assert clocks.chores_after(1) == set()
+def test_it_checks_every_three_seconds_and_scans_every_five_minutes(clocks):
+    assert clocks.chores_after(2) == set()
     assert clocks.chores_after(1) == {"check"}
-    assert clocks.chores_after(298) == {"check", "scan"}
+    assert clocks.chores_after(297) == {"check", "scan"}
 
 
 @pytest.mark.parametrize("jump", [60, -3600])
 def test_sleeping_or_setting_the_clock_has_it_look_at_everything(clocks, jump):
     clocks.wall += jump
     assert clocks.chores_after(1) == {"check", "scan", "rewatch"}
-    assert clocks.chores_after(2) == {"check"}
+    assert clocks.chores_after(3) == {"check"}
 
 
 def test_the_end_of_summer_time_does_not_stall_it(clocks):
     clocks.offset = -3600
-    assert clocks.timers.seconds_left() <= 2
-    assert clocks.chores_after(2) == {"check", "scan"}
-    assert clocks.chores_after(2) == {"check"}
+    assert clocks.timers.seconds_left() <= 3
+    assert clocks.chores_after(3) == {"check", "scan"}
+    assert clocks.chores_after(3) == {"check"}

@@ -135,7 +135,9 @@ class _Month:
         """One answer of each kind, to be looked at: overruled, half right, right and wrong."""
         learner = self._learner
         offered = [each for each in self._offered(day) if can_be_typed(each[2])]
-        offered.sort(key=lambda each: half_of(each[2]) == each[2].back)
+        # From one canvas, so that the wrong answer, another card's back, is a likely mistake.
+        sizes = Counter(card.canvas for _, _, card in offered)
+        offered.sort(key=lambda each: (-sizes[each[2].canvas], half_of(each[2]) == each[2].back))
         backs = [card.back or "" for _, _, card in offered]
         for index, (path, node_id, card) in enumerate(offered[:4]):
             text = (half_of(card), half_of(card), backs[index], backs[index - 1])[index]

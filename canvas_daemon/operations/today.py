@@ -110,7 +110,7 @@ def _listing(workspace: Workspace, ids: Sequence[str]) -> Listing:
         Listed(card, [c for c in cards.named(card.node_id) if c.part != card.part])
         for card in cards.many(ids[:_MOST_LISTED])
     ]
-    return Listing(sorted(first, key=lambda listed: ids.index(listed.card.id)), len(ids))
+    return Listing(sorted(first, key=lambda listed: listed.card.canvas), len(ids))
 
 
 def _maps(offered: dict[str, Card]) -> list[str]:

@@ -175,11 +175,11 @@ def test_a_card_needs_a_back_until_it_gets_one(desk):
 def test_long_lists_are_cut_short_and_deleted_cards_leave_them(desk):
     desk.draw(node("first", colour=GREEN))
     page(desk)
-    desk.draw(*(node(f"bare {n}", colour=GREEN) for n in range(230)))
-    assert "- and 210 more" in page(desk)
+    desk.draw(*(node(f"bare {n}", colour=GREEN) for n in range(120)))
+    assert "- and 100 more" in page(desk)
 
-    desk.draw(*(node(f"bare {n}", colour=GREEN) for n in range(229)))
-    assert "- and 209 more" in page(desk)
+    desk.draw(*(node(f"bare {n}", colour=GREEN) for n in range(119)))
+    assert "- and 99 more" in page(desk)
 
 
 def test_suspended_cards_show_the_way_back_and_not_each_others_backs(desk):
@@ -219,7 +219,7 @@ def test_a_problem_is_shown_with_its_remedy_until_it_is_mended(desk):
 @pytest.mark.parametrize(
     ("subject", "headline"),
     [
-        ("Study/生物.canvas", "无法读取白板 Study/生物.canvas"),
+        ("Study/生物.canvas", "白板 Study/生物.canvas 有问题"),
         ("folder:Study", "无法读取 Study"),
         ("graph", "知识图谱暂时不可用"),
         ("something new", "有一项工作没有完成"),

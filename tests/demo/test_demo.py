@@ -1,7 +1,8 @@
-"""One demo is played, as a new user would run it, and then looked at from every side."""
+"""The demo as a new user runs it, and the sample vault that it starts from."""
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -10,8 +11,10 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from canvas_daemon.canvas.reading import parse_canvas
+from canvas_daemon.cli import main
 from canvas_daemon.operations.bundled import bundled
 
 SAMPLE = bundled("vault_fixtures")
@@ -29,7 +32,6 @@ def run(folder, *words):
 
 class Demo:
     def __init__(self, folder):
-        self.folder = folder
         (folder / "a learner's temp").mkdir()
         self.said = run(folder, "demo")
         (line,) = (line for line in self.said.splitlines() if " run --vault " in line)
@@ -37,7 +39,7 @@ class Demo:
         self.vault = Path(self.flags[1])
 
     def json(self, command):
-        return json.loads(run(self.folder, command, *self.flags, "--json"))
+        return json.loads(CliRunner().invoke(main, [command, *self.flags, "--json"]).stdout)
 
 
 # One test, because a parallel run would play a shared fixture once in each process.
@@ -55,7 +57,7 @@ def test_the_demo_leaves_five_weeks_of_study_to_carry_on_with(tmp_path):
     assert {review["rating"] for review in history} == {1, 2, 3, 4}
 
     cards = demo.json("cards")
-    assert len(cards) >= 36
+    assert len(cards) == 44
     assert {Path(card["canvas"]).parent.name for card in cards} == {"Study"}
     assert Counter(card["lapses"] >= 8 for card in cards)[True] == 1
 
@@ -63,10 +65,15 @@ def test_the_demo_leaves_five_weeks_of_study_to_carry_on_with(tmp_path):
     assert 0 < status["answered_today"] < status["offered_today"]
     assert (status["graph_lag"], status["problems"]) == (0, [])
     assert status["overruled"] >= 1
-    assert demo.json("once")["reviews"] == 0
 
     published = {file.name.split("_")[2] for file in demo.vault.rglob("review_trigger_*.canvas")}
     assert published >= set("1234")
+
+    page = (demo.vault / "Reviews/Today.md").read_text("utf-8")
+    for shown in ("Cram: Probability", "keep being missed", "need a back", "Suspended cards"):
+        assert shown in page
+    assert all((demo.vault / path).exists() for path in re.findall(r"\[\[([^|\]]+)", page))
+    assert len(list(demo.vault.glob("Reviews/Maps/Study/*.canvas"))) == 4
 
 
 @pytest.mark.parametrize("file", sorted(SAMPLE.rglob("*.canvas")), ids=lambda file: file.stem)

@@ -1,0 +1,9 @@
+.PHONY: test-install
+
+# Builds a wheel, installs it into a new environment, and runs the demo away from the checkout.
+test-install: | $(BIN)/python
+	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir "$$work" .; \
+	$(PYTHON) -m venv "$$work/venv"; \
+	"$$work/venv/bin/pip" install --quiet -c constraints.txt "$$work"/*.whl; \
+	cd "$$work" && TMPDIR="$$work" venv/bin/canvas-daemon demo

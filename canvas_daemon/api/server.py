@@ -35,6 +35,8 @@ class Server:
             proxy_headers=False,
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         )
+        # asyncio leaves this off for a socket that it is handed, which adds 40 ms to each answer.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._stop: Future[None] = Future()
         self._listener = listener
         self._thread = threading.Thread(

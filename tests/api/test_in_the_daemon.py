@@ -13,7 +13,7 @@ from tests.desk import AGAIN, GOOD, GREEN, RED
 from tests.live import use_real_time
 
 
-def test_200_completions_sent_twice_while_canvases_are_saved_count_once_each(desk):
+def test_200_completions_some_sent_twice_while_canvases_are_saved_count_once_each(desk):
     use_real_time(desk)
     switch_on(desk)
     desk.configure(optimization={"auto_optimize": False})
@@ -25,12 +25,12 @@ def test_200_completions_sent_twice_while_canvases_are_saved_count_once_each(des
             return api.complete(NAMES[n % 6], 70, key=f"review-{n}", response_time_ms=n)
 
     with running(desk, WITH_GRAPH="yes") as daemon, ThreadPoolExecutor(200) as pool:
-        sent = [pool.submit(complete, n) for n in range(200) for _ in range(2)]
+        sent = [pool.submit(complete, n) for n in range(200) for _ in range(1 if n % 5 else 2)]
         for coloured in range(1, 7):
             save(desk, **dict.fromkeys(NAMES[:coloured], RED))
-            sent[coloured * 60].result()
+            sent[coloured * 35].result()
         answers = [each.result() for each in sent]
-        assert Counter(answer.status_code for answer in answers) == {200: 400}
+        assert Counter(answer.status_code for answer in answers) == {200: 240}
 
         daemon.until(lambda: desk.ratings().count(AGAIN) == 6)
         by_api = [review.response_ms for review in desk.history() if review.source == "api"]

@@ -135,6 +135,10 @@ class Desk:
         (self.vault / new).parent.mkdir(parents=True, exist_ok=True)
         (self.vault / old).rename(self.vault / new)
 
+    def lose_journal(self):
+        for file in self.state.glob("journal.sqlite*"):
+            file.unlink()
+
     # Review canvases
 
     def offers(self, folder="Reviews"):

@@ -39,6 +39,15 @@ class Hints:
     def any_gathered(self) -> bool:
         return bool(self._gathered)
 
+    def take_fresh(self) -> set[str]:
+        """The paths named since the pass began. They stay gathered, for the next to follow up."""
+        known = set(self._gathered)
+        self._gathered.clear()
+        self.wait(0)
+        fresh = {hint for hint in self._gathered if isinstance(hint, str)}
+        self._gathered |= known
+        return fresh
+
     def take(self) -> set[str] | None:
         """The paths that were named, or None for the whole vault."""
         hints, self._gathered = self._gathered, set()

@@ -33,7 +33,7 @@ class Loop:
         self._vault = self._settings.setup.vault
         self._watcher = Watcher(self._vault, self._hints)
         self._api = Hosting(lambda: self._settings.setup, on_write=self._hints.wake)
-        self._passes = Passes(self._settings.setup, self._hints.wake)
+        self._passes = Passes(self._settings.setup, self._hints)
         self._timers = Timers()
         self._notifier = Notifier()
         self._faults = Faults()
@@ -96,7 +96,7 @@ class Loop:
             log.info("Applied the new settings.")
         if reloaded or self._passes.journal_was_replaced():
             self._passes.close()
-            self._passes = Passes(self._settings.setup, self._hints.wake)
+            self._passes = Passes(self._settings.setup, self._hints)
             self._faults.forget()
         if asked or "rewatch" in chores:
             self._watcher.stop()

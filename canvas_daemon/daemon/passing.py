@@ -3,8 +3,9 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
+from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.daemon.settings import file_stamp
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations import clock, passes
@@ -13,6 +14,7 @@ from canvas_daemon.operations.job_list import all_jobs
 from canvas_daemon.operations.jobs import Jobs
 from canvas_daemon.operations.marking import next_rest_ends
 from canvas_daemon.operations.recovery import journal_inode
+from canvas_daemon.operations.scanning import scan
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import SECOND
@@ -27,11 +29,12 @@ _LONGEST_RETRY_SECONDS = 30
 class Passes:
     """Belongs to one set of settings and one journal. When either changes, make another."""
 
-    def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
+    def __init__(self, setup: Setup, hints: Hints) -> None:
+        self._hints = hints
         self.workspace = Workspace(setup)
         self.trouble: ProblemError | None = None
         """Why the last pass could do nothing."""
-        self._jobs = Jobs(all_jobs(), on_done=wake)
+        self._jobs = Jobs(all_jobs(in_daemon=True), on_done=hints.wake)
         self._inode = journal_inode(setup.state)
         self._stamp = file_stamp(setup.state.journal)
         self._seq = 0
@@ -41,7 +44,7 @@ class Passes:
 
     def end_workers(self) -> None:
         """Any thread may call this."""
-        self._jobs.__exit__()
+        self._jobs.close()
 
     def close(self) -> None:
         self.end_workers()
@@ -86,7 +89,7 @@ class Passes:
         workspace, published = self.workspace, []
         try:
             hints = None if self._must_scan else hints
-            published = passes.run_pass(workspace, self._jobs, clock.now(), hints)
+            published = passes.run_pass(workspace, self._jobs, clock.now(), hints, self._read_fresh)
             pause = self._seconds_until_work()
             if self.trouble:
                 log.info("Working again.")
@@ -99,6 +102,10 @@ class Passes:
         self._ran_at = time.monotonic()
         self._wanted_at = self._ran_at + pause
         return published
+
+    def _read_fresh(self) -> None:
+        if paths := self._hints.take_fresh():
+            scan(self.workspace, clock.now(), paths)
 
     def _want_now(self) -> None:
         self._wanted_at = min(self._wanted_at, self._earliest())

@@ -91,6 +91,13 @@ class Cards(Table):
     def suspend(self, card: str, suspended: bool) -> None:
         self._run("UPDATE cards SET suspended = ? WHERE id = ?", suspended, card)
 
+    def follow_answered_offers(self, card: str) -> None:
+        self._run(
+            "UPDATE cards SET answered_for = (SELECT max(day) FROM reviews JOIN offers"
+            " ON offers.key = reviews.offer WHERE reviews.card = ?1) WHERE id = ?1",
+            card,
+        )
+
     def memory_of(self, card: str) -> Memory | None:
         return self._one(Memory, "SELECT memory FROM cards WHERE id = ? AND memory NOT NULL", card)
 
@@ -105,7 +112,7 @@ class Cards(Table):
 
     def _where(self, condition: str, *values: object) -> list[Card]:
         query = f"""
-            SELECT body, active, suspended, memory, (
+            SELECT body, active, suspended, answered_for, memory, (
                 SELECT approved_answer FROM reviews INDEXED BY reviews_approved
                 WHERE card = cards.id AND approved_answer IS NOT NULL ORDER BY at LIMIT 1
             ) FROM cards WHERE {condition} ORDER BY rowid"""
@@ -113,7 +120,12 @@ class Cards(Table):
 
 
 def _card(
-    body: bytes, active: int, suspended: int, memory: bytes | None, approved_answer: str | None
+    body: bytes,
+    active: int,
+    suspended: int,
+    answered_for: int | None,
+    memory: bytes | None,
+    approved_answer: str | None,
 ) -> Card:
     seen = _decode_seen(body)
     return Card(
@@ -130,5 +142,6 @@ def _card(
         active=bool(active),
         memory=_decode_memory(memory) if memory else None,
         approved_answer=approved_answer,
+        answered_for=answered_for,
         suspended=bool(suspended) or seen.face.suspended,
     )

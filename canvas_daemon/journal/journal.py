@@ -1,7 +1,7 @@
 """Opening the journal, appending facts to it, and reading them back."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
@@ -16,9 +16,12 @@ from canvas_daemon.journal.offers import Offers
 from canvas_daemon.journal.reviews import Reviews
 from canvas_daemon.journal.schema import FORMAT_VERSION, TABLES
 from canvas_daemon.journal.seen import Files, Places
+from canvas_daemon.journal.statistics import Statistics
 from canvas_daemon.study import facts
+from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Entry, Fact
 from canvas_daemon.study.ids import digest
+from canvas_daemon.study.restores import states_in
 
 _BUSY_SECONDS = 30
 _CACHE_KIB = 8192
@@ -48,6 +51,7 @@ class Journal:
         self.offers = Offers(self._db)
         self.files = Files(self._db)
         self.places = Places(self._db)
+        self.statistics = Statistics(self._db)
         self.problems = Problems(self._db)
         self.meta = Meta(self._db)
 
@@ -111,12 +115,13 @@ class Journal:
         body = msgspec.json.encode(fact)
         self._record(digest(self.last_seq(), body.decode(), size=16), fact, body)
 
-    def load(self, entries: Iterable[Entry]) -> None:
+    def load(self, entries: Sequence[Entry]) -> None:
         """Fill an empty journal from a backup or a graph."""
         with self.transaction():
             for entry in entries:
                 self._record(entry.id, entry.fact, msgspec.json.encode(entry.fact))
             self.places.rebuild_from(self.cards.last_seen())
+            self.places.remember_states(states_in(entry.fact for entry in entries))
 
     def weights(self) -> tuple[float, ...] | None:
         return self.meta.get("weights", tuple[float, ...])
@@ -136,15 +141,15 @@ class Journal:
                 self.cards.retire(fact.card)
             case facts.SuspensionSet():
                 self.cards.suspend(fact.card, fact.suspended)
-                self.offers.touch(fact.offer)
+                self.offers.touch(fact.offer, fact.at)
             case facts.Reviewed() | facts.Corrected():
                 self.reviews.put(fact.review)
-                self.offers.touch(fact.review.offer)
+                self._reviews_changed(fact.review.card, fact.review.offer, fact.at)
             case facts.TakenBack():
-                self.offers.touch(self.reviews.remove(fact.review_id))
+                self._reviews_changed(fact.card, self.reviews.remove(fact.review_id), fact.at)
             case facts.Answered():
                 self.answers.put(fact.answer, pending=False)
-                self.offers.touch(fact.answer.offer)
+                self.offers.touch(fact.answer.offer, fact.at)
             case facts.Fired():
                 self.offers.put_firing(fact)
             case facts.Published():
@@ -155,3 +160,8 @@ class Journal:
                 self.cards.unlink(fact.link)
             case facts.WeightsSet():
                 self.meta.set("weights", fact.weights)
+
+    def _reviews_changed(self, card: str, offer: str | None, at: Instant) -> None:
+        if offer:
+            self.offers.touch(offer, at)
+            self.cards.follow_answered_offers(card)

@@ -33,21 +33,24 @@ class Offers(Table):
         query = "INSERT OR REPLACE INTO published (name, day, body) VALUES (?, ?, ?)"
         self._run(query, published.name, published.day, encode(published))
         self._db.executemany(
-            "INSERT OR REPLACE INTO offers (key, card, name, at) VALUES (?, ?, ?, ?)",
-            [(offer.key, offer.card, published.name, published.at) for offer in published.offers],
+            "INSERT OR REPLACE INTO offers (key, card, name, at, day) VALUES (?, ?, ?, ?, ?)",
+            [
+                (offer.key, offer.card, published.name, published.at, published.day)
+                for offer in published.offers
+            ],
         )
 
-    def was_touched(self, key: str) -> bool:
-        return bool(self._column("SELECT 1 FROM offers WHERE key = ? AND touched", key))
+    def touched_at(self, key: str) -> Instant | None:
+        return next(iter(self._column("SELECT touched_at FROM offers WHERE key = ?", key)), None)
 
     def any_touched(self, published: Published) -> bool:
-        query = f"SELECT 1 FROM offers WHERE touched AND key {ANY_OF} LIMIT 1"
+        query = f"SELECT 1 FROM offers WHERE touched_at NOT NULL AND key {ANY_OF} LIMIT 1"
         return bool(self._column(query, as_list(offer.key for offer in published.offers)))
 
-    def touch(self, key: str | None) -> None:
+    def touch(self, key: str | None, at: Instant) -> None:
         """An offer was answered, or its answer changed, so its feedback is out of date."""
         if key is not None:
-            self._run("UPDATE offers SET touched = true WHERE key = ?", key)
+            self._run("UPDATE offers SET touched_at = ? WHERE key = ?", at, key)
             self._run(
                 "UPDATE published SET feedback_stale = true WHERE NOT feedback_stale"
                 " AND name = (SELECT name FROM offers WHERE key = ?)",

@@ -15,6 +15,7 @@ CREATE TABLE cards (
     body BLOB NOT NULL,
     memory BLOB,
     suspended INTEGER NOT NULL DEFAULT 0,
+    answered_for INTEGER,
     -- Set while a card is being reworded: only the wording that lasts becomes a fact.
     pending INTEGER NOT NULL
 );
@@ -57,7 +58,8 @@ CREATE TABLE offers (
     card TEXT NOT NULL,
     name TEXT NOT NULL,
     at INTEGER NOT NULL,
-    touched INTEGER NOT NULL DEFAULT 0
+    day INTEGER NOT NULL,
+    touched_at INTEGER
 ) WITHOUT ROWID;
 CREATE INDEX offers_by_card ON offers (card);
 

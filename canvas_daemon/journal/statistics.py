@@ -1,8 +1,5 @@
 """Questions across tables, for today's page and the memory maps. Spans include only their start."""
 
-from typing import Self
-
-from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.table import Table
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Published
@@ -13,10 +10,6 @@ _STUDIED = "at >= ?1 AND at < ?2 AND json_extract(CAST(body AS TEXT), '$.trains'
 
 
 class Statistics(Table):
-    @classmethod
-    def of(cls, journal: Journal) -> Self:
-        return cls(journal._db)
-
     def any_cards(self) -> bool:
         return bool(self._column("SELECT 1 FROM cards WHERE active LIMIT 1"))
 

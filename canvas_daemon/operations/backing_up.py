@@ -13,6 +13,11 @@ class _Progress(msgspec.Struct):
     damaged: list[str]
 
 
+def was_changed_by_others(workspace: Workspace) -> bool:
+    progress = workspace.journal.meta.get("backup", _Progress)
+    return progress is not None and progress.sizes != backup_sizes(workspace.vault)
+
+
 def back_up(workspace: Workspace, now: Instant) -> None:
     journal, vault = workspace.journal, workspace.vault
     progress = journal.meta.get("backup", _Progress)

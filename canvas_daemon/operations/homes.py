@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from canvas_daemon.canvas.model import Canvas
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study import identity
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant
@@ -33,13 +32,15 @@ def card_seen(place: Place, first_learned: Instant, adopted: bool, now: Instant)
     )
 
 
-def settle_cards(workspace: Workspace, cards: Iterable[str], now: Instant) -> None:
-    journal = workspace.journal
+def settle_cards(journal: Journal, cards: Iterable[str], now: Instant) -> bool:
+    """True if any went dormant."""
+    any_retired = False
     for card in journal.cards.many(cards):
         home = identity.home(journal.places.of(card.id), card.canvas, card.node_id)
         home = home or (_take_over_twin(journal, card, now) if card.active else None)
         if home is None:
             _retire(journal, card.id, now)
+            any_retired |= card.active
             continue
         seen = card_seen(home, card.first_learned, card.adopted, now)
         if not card.active or (card.canvas, card.node_id, card.part) != (home.path, *home.key):
@@ -49,27 +50,56 @@ def settle_cards(workspace: Workspace, cards: Iterable[str], now: Instant) -> No
             journal.append(CardMarked(now, card.id, seen.colour, seen.score))
         if (card.face, card.content) != (seen.face, seen.content):
             journal.cards.put(seen, pending=True)
+    return any_retired
 
 
-def record_rewording(workspace: Workspace) -> None:
+def record_rewording(journal: Journal) -> None:
     """Turn the present wording of cards that were being edited into facts."""
-    with workspace.journal.transaction():
-        for seen in workspace.journal.cards.pending():
-            workspace.journal.append(seen)
+    with journal.transaction():
+        for seen in journal.cards.pending():
+            journal.append(seen)
+
+
+def rejoin_copies(journal: Journal, reworded: Iterable[Place], now: Instant) -> set[str]:
+    """Undo the split of a copy whose text was unrelated only on its way to being the same again.
+
+    Returns the cards that have gained a place.
+    """
+    joined = set()
+    for place in (each for each in reworded if identity.is_random_id(each.node_id)):
+        for other in journal.places.with_node_id([place.node_id]):
+            same_node = other.live and other.key == place.key and other.card != place.card
+            if (
+                same_node
+                and place.face
+                and other.face
+                and identity.are_related(place.face, other.face)
+            ):
+                cards = [
+                    card for card in journal.cards.many([place.card, other.card]) if card.active
+                ]
+                if len(cards) == 2 and _absorb(journal, cards[1], cards[0], now):
+                    joined.add(cards[0].id)
+    return joined
 
 
 def _take_over_twin(journal: Journal, card: Card, now: Instant) -> Place | None:
     """When the paste is saved before the cut, the pasted node has already become a card."""
     for place in journal.places.with_content([card.content]):
         twin = journal.cards.get(place.card) if place.live else None
-        if not twin or twin.memory or twin.first_learned < card.first_learned:
-            continue
-        if not journal.offers.was_offered(twin.id):
-            for each in journal.places.of(twin.id):
-                journal.places.put(replace(each, card=card.id))
-            _retire(journal, twin.id, now)
+        if twin and twin.first_learned >= card.first_learned and _absorb(journal, twin, card, now):
             return replace(place, card=card.id)
     return None
+
+
+def _absorb(journal: Journal, newer: Card, card: Card, now: Instant) -> bool:
+    """Give a card the places of a newer one, unless that has a history of its own by now."""
+    if newer.memory or journal.offers.was_offered(newer.id):
+        return False
+    for place in journal.places.of(newer.id):
+        journal.places.put(replace(place, card=card.id))
+    _retire(journal, newer.id, now)
+    return True
 
 
 def _retire(journal: Journal, card_id: str, now: Instant) -> None:
@@ -82,9 +112,8 @@ def _retire(journal: Journal, card_id: str, now: Instant) -> None:
         journal.append(CardDormant(now, card_id))
 
 
-def settle_links(workspace: Workspace, path: str, canvas: Canvas, now: Instant) -> None:
+def settle_links(journal: Journal, path: str, canvas: Canvas, now: Instant) -> None:
     """A card's links are those on the canvas that it is shown from, not on copies of it."""
-    journal = workspace.journal
     by_node = defaultdict(list)
     for place in journal.places.in_file(path):
         if place.live and not place.offer:

@@ -4,7 +4,7 @@ All files are refreshed before any is matched, so that a node cut from one and p
 is seen to have left before it is seen to arrive.
 """
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,13 +12,15 @@ from msgspec.structs import replace
 
 from canvas_daemon.canvas.model import Canvas
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.operations import homes, marking
+from canvas_daemon.operations.comparing import Batch, Comparison
 from canvas_daemon.operations.cramming import cram
-from canvas_daemon.operations.homes import settle_cards, settle_links
-from canvas_daemon.operations.matching import Matcher
-from canvas_daemon.operations.rating import rate
+from canvas_daemon.operations.matching import CardMatcher
+from canvas_daemon.operations.matching_offers import match_offers
+from canvas_daemon.operations.rating import follow_suspension, rate
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study import pace, restores
-from canvas_daemon.study.days import Instant
+from canvas_daemon.study.days import HOUR, Instant
 from canvas_daemon.study.places import CanvasRecord, Place
 from canvas_daemon.study.restores import Change
 from canvas_daemon.study.sightings import Sighting, is_tagged, offers_on
@@ -37,14 +39,16 @@ class Reading(NamedTuple):
 
 def take_in(
     workspace: Workspace, readings: Sequence[Reading], gone: Sequence[str], now: Instant
-) -> None:
-    journal = workspace.journal
-    unsettled: set[str] = set()
+) -> bool:
+    """True if a card went dormant."""
+    journal, batch = workspace.journal, Batch(now)
+    moved: set[str] = set()
     for path in gone:
-        _refresh(workspace, Reading(path, "", "", now, Canvas(), False, []), unsettled)
+        places = _refresh(workspace, Reading(path, "", "", now, Canvas(), False, []), batch)
+        moved |= {f"{place.node_id} {place.content}" for place in places if place.live}
         journal.files.put(path, None, replace(journal.files.record(path), digest=""))
         journal.files.put_notes(path, {})
-    before = {reading.path: _refresh(workspace, reading, unsettled) for reading in readings}
+    before = {reading.path: _refresh(workspace, reading, batch) for reading in readings}
 
     def order(reading: Reading) -> tuple[int, int, str]:
         # Among new files the shortest name goes first: it is the original, not the conflict copy.
@@ -52,36 +56,19 @@ def take_in(
             return 0, reading.saved_at, reading.path
         return 1, len(reading.path), reading.path
 
-    created: set[str] = set()
     for reading in sorted(readings, key=order):
-        _read(workspace, reading, before[reading.path], created, unsettled, now)
-    settle_cards(workspace, unsettled, now)
+        renamed = any(f"{s.node_id} {s.content}" in moved for s in reading.sightings)
+        _read(workspace, reading, before[reading.path], batch, renamed=renamed)
+    batch.unsettled |= homes.rejoin_copies(journal, batch.reworded, now)
+    any_retired = homes.settle_cards(journal, batch.unsettled, now)
     for reading in readings:
         if reading.studied:
-            settle_links(workspace, reading.path, reading.canvas, now)
-        _follow_cram_tag(workspace, reading, bool(before[reading.path]), created, now)
+            homes.settle_links(journal, reading.path, reading.canvas, now)
+        _follow_cram_tag(workspace, reading, bool(before[reading.path]), batch)
+    return any_retired
 
 
-def _follow_cram_tag(
-    workspace: Workspace, reading: Reading, was_known: bool, created: set[str], now: Instant
-) -> None:
-    """Once each time that the tag appears; not again because the canvas is renamed or copied."""
-    journal, path = workspace.journal, reading.path
-    record = journal.files.record(path)
-    tagged = is_tagged(reading.canvas, "cram") and not layout.is_inside(path, layout.REVIEWS)
-    if tagged == record.crammed:
-        return
-    cards = {place.card for place in journal.places.in_file(path)}
-    if tagged and (was_known or cards <= created):
-        try:
-            cram(workspace, path, now)
-        except ProblemError as problem:
-            journal.problems.report(path, problem, now)
-            return
-    journal.files.put(path, reading.stamp, replace(record, crammed=tagged))
-
-
-def _refresh(workspace: Workspace, reading: Reading, unsettled: set[str]) -> list[Place]:
+def _refresh(workspace: Workspace, reading: Reading, batch: Batch) -> list[Place]:
     """Note which known nodes have gone or been reworded. Returns the places as they were."""
     places = workspace.journal.places
     before = places.in_file(reading.path)
@@ -93,79 +80,78 @@ def _refresh(workspace: Workspace, reading: Reading, unsettled: set[str]) -> lis
             continue
         if sighting is None:
             places.put(replace(place, live=False))
+            batch.just_left.add((place.path, place.node_id))
         elif (sighting.face, sighting.content) != (place.face, place.content):
-            edit = {"face": sighting.face, "content": sighting.content}
-            places.put(replace(place, edited_at=reading.saved_at, **edit))
+            places.put(replace(place, face=sighting.face, content=sighting.content))
         else:
             continue
         if not place.offer:
-            unsettled.add(place.card)
+            batch.unsettled.add(place.card)
     return before
 
 
 def _read(
-    workspace: Workspace,
-    reading: Reading,
-    before: Sequence[Place],
-    created: set[str],
-    unsettled: set[str],
-    now: Instant,
+    workspace: Workspace, reading: Reading, before: Sequence[Place], batch: Batch, *, renamed: bool
 ) -> None:
-    journal = workspace.journal
+    journal, config, now = workspace.journal, workspace.config, batch.now
     record = journal.files.record(reading.path)
-    adopting = reading.studied and not record.adopted
-    matcher = Matcher(workspace, reading.path, reading.saved_at, record, before, created, now)
-    matcher.match_cards(reading.sightings, adopting=adopting)
-    matcher.match_offers(offers_on(reading.canvas))
-    unsettled |= matcher.unsettled
+    adopting = reading.studied and not record.adopted and not renamed
+    comparison = Comparison(journal, batch, reading.path, reading.saved_at)
+    decoration = CardMatcher(
+        comparison,
+        before,
+        dict(record.decoration),
+        adopting=adopting,
+        rates_existing=config.study.existing_colours == "rate",
+    ).match(reading.sightings)
+    match_offers(comparison, offers_on(reading.canvas), before)
 
-    changes, record = _without_restores(workspace, matcher, before, record, reading.saved_at, now)
-    response_ms = None
-    if (changes or matcher.first_marks) and not adopting:
-        nodes = {change.after.node_id for change in (*changes, *matcher.first_marks)}
-        cap = workspace.config.rating.max_response_seconds
-        record, response_ms = pace.timed(record, nodes, min(reading.saved_at, now), cap)
-    for change in matcher.first_marks:
-        rate(
-            workspace, change, matcher.time_of(change.after), response_ms, now, trains=not adopting
-        )
+    changes, record = _without_restores(comparison, before, record)
+    first_marks, response_ms = comparison.first_marks, None
+    if (changes or first_marks) and not adopting:
+        nodes = {change.after.node_id for change in (*changes, *first_marks)}
+        cap = config.rating.max_response_seconds
+        record, response_ms = pace.timed(record, nodes, comparison.time_of(), cap)
+        last = (*first_marks, *changes)[-1].after
+        marking.note_working_on(journal, last.offer or last.card, comparison.time_of(last.offer))
+    if reading.saved_at > now + HOUR:
+        # From a clock that is far off, so there is no telling when the typing will have rested.
+        marking.note_working_on(journal, "", now + 1)
+    for change in first_marks:
+        rate(workspace, change, comparison.time_of(), response_ms, now, trains=not adopting)
     for change in changes:
-        rate(workspace, change, matcher.time_of(change.after), response_ms, now)
+        rate(workspace, change, comparison.time_of(change.after.offer), response_ms, now)
+    for change in comparison.changes:
+        # Cyan is no review, so taking it off several cards at once is not mistaken for a restore.
+        if change in changes or reading.saved_at > change.before.marked_at:
+            follow_suspension(workspace, change, now)
 
-    record = replace(
-        record,
-        digest=reading.digest,
-        adopted=record.adopted or reading.studied,
-        decoration=tuple(matcher.decoration),
-    )
+    adopted = record.adopted or reading.studied
+    record = replace(record, digest=reading.digest, adopted=adopted, decoration=tuple(decoration))
     journal.files.put(reading.path, reading.stamp, record)
 
 
 def _without_restores(
-    workspace: Workspace,
-    matcher: Matcher,
-    before: Sequence[Place],
-    record: CanvasRecord,
-    saved_at: Instant,
-    now: Instant,
+    comparison: Comparison, before: Sequence[Place], record: CanvasRecord
 ) -> tuple[list[Change], CanvasRecord]:
-    places = workspace.journal.places
-    present, changes = matcher.present, matcher.changes
+    places, now = comparison.journal.places, comparison.batch.now
+    present, changes = comparison.present, comparison.changes
     were_live = [place for place in before if place.live]
     state = restores.canvas_state(present)
     if changes:
-        marked: dict[str, int] = defaultdict(int)
-        for side in (were_live, present) if were_live else ():
-            for node in {place.node_id for place in side if place.marks != place.blank}:
-                marked[node] += 1
         changed = {change.after.node_id for change in changes}
+        sides = Counter(
+            node
+            for side in ((were_live, present) if were_live else ())
+            for node in {place.node_id for place in side if place.marks != place.blank} - changed
+        )
         changes = restores.learners_changes(
             changes,
             state=state,
-            came_or_went=sum(sides == 1 for node, sides in marked.items() if node not in changed),
+            came_or_went=list(sides.values()).count(1),
             seen=places.states_seen([state, *(restores.node_state(c.after) for c in changes)]),
             record=record,
-            saved_at=saved_at,
+            saved_at=comparison.saved_at,
             now=now,
         )
         is_restore = not changes and state != record.before_restore
@@ -173,6 +159,25 @@ def _without_restores(
             record, before_restore=restores.canvas_state(were_live) if is_restore else ""
         )
     if any(place.marks != place.blank for place in present):
-        places.remember_states([state, *map(restores.node_state, matcher.newly_marked)])
-        record = replace(record, saved_at=restores.latest(record.saved_at, saved_at, now))
+        places.remember_states([state, *map(restores.node_state, comparison.newly_marked)])
+        record = replace(
+            record, saved_at=restores.latest(record.saved_at, comparison.saved_at, now)
+        )
     return changes, record
+
+
+def _follow_cram_tag(workspace: Workspace, reading: Reading, was_known: bool, batch: Batch) -> None:
+    """Once each time that the tag appears; not again because the canvas is renamed or copied."""
+    journal, path = workspace.journal, reading.path
+    record = journal.files.record(path)
+    tagged = is_tagged(reading.canvas, "cram") and not layout.is_inside(path, layout.REVIEWS)
+    if tagged == record.crammed:
+        return
+    cards = {place.card for place in journal.places.in_file(path)}
+    if tagged and (was_known or cards <= batch.created):
+        try:
+            cram(workspace, path, batch.now)
+        except ProblemError as problem:
+            journal.problems.report(path, problem, batch.now)
+            return
+    journal.files.put(path, reading.stamp, replace(record, crammed=tagged))

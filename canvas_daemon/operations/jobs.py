@@ -64,6 +64,9 @@ class Jobs:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         for lane in self._lanes:
             lane.worker.close()
 
@@ -84,10 +87,11 @@ class Jobs:
                     if not lane.job.fall_back(workspace, problem, now):
                         lane.back_off()
 
-    def start(self, workspace: Workspace, now: Instant) -> None:
+    def start(self, workspace: Workspace, now: Instant, before_each: Callable[[], None]) -> None:
         for lane in self._lanes:
             if lane.future or time.monotonic() < lane.retry_at:
                 continue
+            before_each()
             try:
                 call = lane.job.next_call(workspace, now)
             except ProblemError as problem:

@@ -12,7 +12,6 @@ from canvas_daemon.canvas.model import Canvas
 from canvas_daemon.canvas.reading import UnreadableCanvasError, meaning, parse_canvas
 from canvas_daemon.canvas.writing import dump_canvas
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.journal.statistics import Statistics
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.review.memory_map import Band, band_of, is_unedited, memory_map
 from canvas_daemon.study.days import Day, Instant
@@ -75,8 +74,8 @@ def write_maps(workspace: Workspace, now: Instant) -> bool:
 def _planned(workspace: Workspace, before: _Progress, rules: str) -> _Progress:
     """What the learner has just changed goes ahead of what the new day has faded."""
     journal, drawn = workspace.journal, dict(before.drawn)
-    sources = Statistics.of(journal).canvases_with_cards(outside=layout.REVIEWS)
-    changed = Statistics.of(journal).canvases_changed(before.seq) if before.rules else set()
+    sources = journal.statistics.canvases_with_cards(outside=layout.REVIEWS)
+    changed = journal.statistics.canvases_changed(before.seq) if before.rules else set()
     changed |= {path for path, was in drawn.items() if sources.get(path) != was.source}
     later = [path for path in sources if rules != before.rules or path not in drawn]
     # Listing the folder costs more than a review should, so it waits for a quiet pass.

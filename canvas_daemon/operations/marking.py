@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.grading.grade import Attempt, Grade, rating_of
+from canvas_daemon.journal.journal import Journal
 from canvas_daemon.operations.jobs import Job
 from canvas_daemon.operations.rating import new_review, record_review
 from canvas_daemon.operations.workers import Call
@@ -17,6 +18,7 @@ from canvas_daemon.study.judging import Withdrawn
 from canvas_daemon.study.markdown import has_words
 from canvas_daemon.study.ratings import Rating
 
+_WORKING_ON = "working_on"
 _BATCH = 10
 _WORKER_SECONDS = 1800  # The first answer may have to wait for a model to download.
 
@@ -28,11 +30,16 @@ class _Task(NamedTuple):
     """The rating that the learner gave this same answer before."""
 
 
+def note_working_on(journal: Journal, slot: str, at: Instant) -> None:
+    """Once the learner has moved on, what they typed elsewhere need not wait to be graded."""
+    journal.meta.set(_WORKING_ON, (slot, at))
+
+
 def next_rest_ends(workspace: Workspace, now: Instant) -> Instant | None:
     """When the first answer that is still being typed will have rested."""
     rest = round(workspace.config.grading.rest_seconds * SECOND)
     ends = (answer.at + rest for answer in workspace.journal.answers.pending())
-    return min((end for end in ends if now < end <= now + rest), default=None)
+    return min((end for end in ends if now < end <= now + 2 * rest), default=None)
 
 
 def grade_rested(workspace: Workspace, now: Instant) -> None:
@@ -81,11 +88,11 @@ def _tasks(workspace: Workspace, now: Instant) -> list[_Task]:
     """The rested answers that can be graded. Those with no back to go by are settled here."""
     journal = workspace.journal
     rest = workspace.config.grading.rest_seconds * SECOND
-    last_slot, last_at = journal.meta.get("last_answered", tuple[str, int]) or ("", 0)
+    last_slot, last_at = journal.meta.get(_WORKING_ON, tuple[str, int]) or ("", 0)
     tasks = []
     for answer in journal.answers.pending():
         moved_on = last_slot != answer.slot and last_at > answer.at
-        if not moved_on and 0 <= now - answer.at < rest:
+        if not moved_on and abs(now - answer.at) < rest:
             continue
         card = journal.cards.get(answer.card)
         history = journal.reviews.of(answer.card)

@@ -13,6 +13,7 @@ from canvas_daemon.operations.jobs import Jobs
 from canvas_daemon.operations.maps import write_maps
 from canvas_daemon.operations.marking import grade_rested
 from canvas_daemon.operations.pages import write_page
+from canvas_daemon.operations.restoring import catch_up_with_backup
 from canvas_daemon.operations.scanning import scan
 from canvas_daemon.operations.workspace import DamagedJournalError, Workspace
 from canvas_daemon.study.days import Instant
@@ -28,17 +29,24 @@ WRITING = "writing"
 
 
 def run_pass(
-    workspace: Workspace, jobs: Jobs, now: Instant, hints: Collection[str] | None = None
+    workspace: Workspace,
+    jobs: Jobs,
+    now: Instant,
+    hints: Collection[str] | None = None,
+    between_steps: Callable[[], None] = lambda: None,
 ) -> list[str]:
     """Look at the hinted files, or at everything. Returns the review canvases that it published.
 
     A ProblemError means that nothing could be done. Lesser troubles are left for `status`.
+    `between_steps` lets a daemon read fresh saves, so that none waits for all of a long pass.
     """
     try:
-        return _one_pass(workspace, jobs, now, hints)
+        if hints is None:
+            catch_up_with_backup(workspace, now)
+        return _one_pass(workspace, jobs, now, hints, between_steps)
     except DamagedJournalError as problem:
         log.warning("%s", problem.what)
-        return _one_pass(workspace, jobs, now, None)
+        return _one_pass(workspace, jobs, now, None, between_steps)
 
 
 def open_journal(workspace: Workspace, now: Instant) -> int:
@@ -66,7 +74,7 @@ def leave_in_order(workspace: Workspace, now: Instant) -> list[str]:
     with workspace.writing(now):
         if serving.other_server(workspace.setup):
             return []
-        record_rewording(workspace)
+        record_rewording(workspace.journal)
         published = _write_out(workspace, now, backup=True)
         if not workspace.journal.problems.has(WRITING):
             write_page(workspace, now)
@@ -74,7 +82,11 @@ def leave_in_order(workspace: Workspace, now: Instant) -> list[str]:
 
 
 def _one_pass(
-    workspace: Workspace, jobs: Jobs, now: Instant, hints: Collection[str] | None
+    workspace: Workspace,
+    jobs: Jobs,
+    now: Instant,
+    hints: Collection[str] | None,
+    between_steps: Callable[[], None],
 ) -> list[str]:
     with workspace.writing(now) as journal:
         # A firing must see all of the vault, and so must a journal that has just been rebuilt.
@@ -88,10 +100,12 @@ def _one_pass(
             journal.problems.clear("serving")
         scan(workspace, now, None if whole else hints)
         if whole:
-            record_rewording(workspace)
-        jobs.collect(workspace, now)
+            record_rewording(workspace.journal)
         grade_rested(workspace, now)
-        jobs.start(workspace, now)
+        between_steps()
+        jobs.collect(workspace, now)
+        jobs.start(workspace, now, before_each=between_steps)
+        between_steps()
         return _write_out(workspace, now, backup=whole)
 
 

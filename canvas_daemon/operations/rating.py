@@ -17,7 +17,7 @@ from canvas_daemon.study.facts import (
     Verdict,
 )
 from canvas_daemon.study.ids import unused_id
-from canvas_daemon.study.judging import Given, Withdrawn
+from canvas_daemon.study.judging import Withdrawn
 from canvas_daemon.study.places import Place
 from canvas_daemon.study.restores import Change
 
@@ -34,20 +34,19 @@ def rate(
     trains: bool = True,
 ) -> None:
     (before, place), judge = change, workspace.judge
-    if trains:
-        workspace.journal.meta.set("last_answered", (place.offer or place.card, at))
     if place.marks.text != before.marks.text:
         answer = Answer(
             place.card, place.offer, place.marks.text, at, place.path, response_ms, trains
         )
-        _record_text(workspace, answer, now)
-    signals = judge.signals(before.marks, place.marks, offered=place.offer is not None)
-    _follow_suspension(workspace, change, any(isinstance(each, Given) for each in signals), now)
-    for signal in signals:
+        _record_text(workspace, answer, before, now)
+    for signal in judge.signals(before.marks, place.marks, offered=place.offer is not None):
         history = workspace.journal.reviews.of(place.card)
         own = [review for review in history if review.offer == place.offer]
         if isinstance(signal, Withdrawn):
-            record_review(workspace, judge.withdraw(signal, own, at, now))
+            fact = judge.withdraw(signal, own, at, now)
+            record_review(workspace, fact)
+            if isinstance(fact, TakenBack) and len(own) == 1 and place.marks.text:
+                _grade_again(workspace, place.offer)
             continue
         review = replace(
             new_review(workspace, place.card, at, signal.verdict, place.offer),
@@ -58,6 +57,8 @@ def rate(
         )
         if not judge.is_echo(review, signal, before.marks, history):
             record_review(workspace, judge.give(review, history, now, replaces=signal.replaces))
+        if not place.offer and trains:
+            _set_suspension(workspace, SuspensionSet(now, place.card, suspended=False))
 
 
 def new_review(
@@ -81,26 +82,35 @@ def record_review(workspace: Workspace, fact: Reviewed | Corrected | TakenBack |
         )
 
 
-def _follow_suspension(workspace: Workspace, change: Change, rated: bool, now: Instant) -> None:
-    """Cyan on an offer suspends its card. Taking the cyan off, or rating its source, resumes it."""
+def follow_suspension(workspace: Workspace, change: Change, now: Instant) -> None:
+    """Cyan on an offer suspends its card. Taking it off resumes it, as does rating its source."""
     place = change.after
     was, is_now = (workspace.judge.suspends(each.marks) for each in change)
-    if was != is_now if place.offer else rated:
-        suspended = is_now and place.offer is not None
-        if suspended != workspace.journal.cards.is_suspended_by_colour(place.card):
-            workspace.record(SuspensionSet(now, place.card, suspended, place.offer))
+    if place.offer and was != is_now:
+        _set_suspension(workspace, SuspensionSet(now, place.card, is_now, place.offer))
 
 
-def _record_text(workspace: Workspace, answer: Answer, now: Instant) -> None:
+def _set_suspension(workspace: Workspace, fact: SuspensionSet) -> None:
+    if fact.suspended != workspace.journal.cards.is_suspended_by_colour(fact.card):
+        workspace.record(fact)
+
+
+def _record_text(workspace: Workspace, answer: Answer, before: Place, now: Instant) -> None:
     journal = workspace.journal
     known = journal.answers.get(answer.slot)
     if not answer.text:
         if known and known.text:
             journal.append(Answered(now, answer))
-    elif not (answer.offer and known and known.text == answer.text):
+    elif workspace.judge.is_attempt(answer, before, known, journal.reviews.of(answer.card)):
         # Feedback keeps showing the last marking until the new text has rested.
         marking = known.marking if known and answer.offer else None
         journal.answers.put(replace(answer, marking=marking), pending=True)
+
+
+def _grade_again(workspace: Workspace, offer: str | None) -> None:
+    """With the colour and the score gone, the text that is left speaks for itself."""
+    if offer and (answer := workspace.journal.answers.get(offer)) and answer.marking:
+        workspace.journal.answers.put(answer, pending=True)
 
 
 def _answer_rated(workspace: Workspace, place: Place, at: Instant, *, is_first: bool) -> str | None:

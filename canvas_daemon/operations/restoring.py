@@ -1,15 +1,19 @@
 """`restore` and `take-over`: replacing the journal on request. The old one is always kept."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations import recovery, serving
+from canvas_daemon.operations.backing_up import was_changed_by_others
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Entry
 from canvas_daemon.vault import layout
+
+log = logging.getLogger(__name__)
 
 
 class Restored(NamedTuple):
@@ -36,10 +40,25 @@ def restore(workspace: Workspace, source: Literal["graph", "backup"], now: Insta
 def take_over(workspace: Workspace, now: Instant) -> Restored:
     """Serve the vault from here, knowing all that the last machine backed up."""
     with workspace.locked():
-        own = recovery.salvage(workspace.setup.state)
-        known = {entry.id for entry in own}
-        theirs = [entry for entry in recovery.from_backup(workspace.setup) if entry.id not in known]
+        own, theirs = _own_and_backed_up(workspace)
         return _serve_from(workspace, own + theirs, now)
+
+
+def catch_up_with_backup(workspace: Workspace, now: Instant) -> None:
+    """A state folder put back from last week's disk image must not hide this week's reviews."""
+    with workspace.writing(now):
+        if was_changed_by_others(workspace) and not serving.other_server(workspace.setup):
+            own, theirs = _own_and_backed_up(workspace)
+            if theirs:
+                log.warning("The backup has %d facts that the journal lacks.", len(theirs))
+                _serve_from(workspace, own + theirs, now)
+
+
+def _own_and_backed_up(workspace: Workspace) -> tuple[list[Entry], list[Entry]]:
+    """The journal's facts, and those that only the backup has."""
+    own = recovery.salvage(workspace.setup.state)
+    known = {entry.id for entry in own}
+    return own, [each for each in recovery.from_backup(workspace.setup) if each.id not in known]
 
 
 def _serve_from(workspace: Workspace, entries: Sequence[Entry], now: Instant) -> Restored:

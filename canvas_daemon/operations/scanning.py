@@ -19,6 +19,7 @@ from canvas_daemon.vault.reading import Notes, note_stamp, read_file, read_notes
 from canvas_daemon.vault.scanning import UNSETTLED, Found, Listing
 
 _GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.IGNORECASE | glob.FORCEUNIX
+_READ_LATELY = 3
 _FOLDER = "folder:"
 _BACK_TO_NORMAL = "Open and save it in Obsidian, or restore an earlier version. Its cards are kept."
 
@@ -34,15 +35,27 @@ def scan(workspace: Workspace, now: Instant, hints: Collection[str] | None = Non
     journal = workspace.journal
     with journal.transaction():
         _follow_study_settings(workspace)
+        lately = journal.meta.get("read_lately", list[str]) or []
         survey = _everything(workspace, now) if hints is None else _only(workspace, hints)
-        readings = [
-            reading
-            for path, found in survey.changed.items()
-            if (reading := _read(workspace, path, found, path in survey.with_new_notes, now))
-        ]
-        for path in survey.gone:
-            journal.problems.clear(path)
-        take_in(workspace, readings, survey.gone, now)
+        if _take_in(workspace, survey, lately, now):
+            # A card has gone. It may have been pasted, uncoloured, into a canvas saved earlier.
+            again = [path for path in lately if journal.files.is_present(path)]
+            journal.files.read_again(again)
+            _take_in(workspace, _only(workspace, again), lately, now)
+
+
+def _take_in(workspace: Workspace, survey: _Survey, lately: list[str], now: Instant) -> bool:
+    journal = workspace.journal
+    readings = [
+        reading
+        for path, found in survey.changed.items()
+        if (reading := _read(workspace, path, found, path in survey.with_new_notes, now))
+    ]
+    for path in survey.gone:
+        journal.problems.clear(path)
+    if studied := [reading.path for reading in readings if reading.studied]:
+        journal.meta.set("read_lately", list(dict.fromkeys(studied + lately))[:_READ_LATELY])
+    return take_in(workspace, readings, survey.gone, now)
 
 
 def is_study_canvas(path: str, canvas: Canvas | None, study: Study) -> bool:

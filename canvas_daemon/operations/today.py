@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from canvas_daemon.journal.statistics import Statistics
 from canvas_daemon.operations import today_figures
 from canvas_daemon.operations.learner import seconds_for
 from canvas_daemon.operations.maps import map_of
@@ -45,7 +44,7 @@ def write_today(workspace: Workspace, now: Instant) -> None:
     missed = sorted(standings.lapses, key=lambda card: (-standings.lapses[card], card))
     today = Today(
         day=day,
-        has_cards=Statistics.of(journal).any_cards(),
+        has_cards=journal.statistics.any_cards(),
         sittings=sittings,
         left=left,
         backlog=workload.backlog,
@@ -72,7 +71,7 @@ def _sittings(workspace: Workspace, day: Day) -> tuple[list[Sitting], dict[str, 
     sittings = []
     offered: dict[str, Card] = {}
     left: dict[str, float] = {}
-    for published in Statistics.of(journal).published_from(day):
+    for published in journal.statistics.published_from(day):
         cards = journal.cards.many(offer.card for offer in published.offers)
         if not cards or not (path := _whereabouts(workspace, published)):
             continue

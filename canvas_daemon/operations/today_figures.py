@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from canvas_daemon.journal.statistics import Statistics
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.review.today_charts import first_day_shown
 from canvas_daemon.study.cards import Card
@@ -101,7 +100,7 @@ def workload(known: Standings, offered: Collection[str], today: Day, new_per_day
 
 
 def record(workspace: Workspace, today: Day) -> Record:
-    statistics, past = Statistics.of(workspace.journal), _until_yesterday(workspace, today)
+    statistics, past = workspace.journal.statistics, _until_yesterday(workspace, today)
     span = workspace.calendar.start(today), workspace.calendar.start(today + 1)
     reviews = statistics.reviews_between(*span)
     recalled, asked = statistics.recalled_and_asked(*span)
@@ -115,7 +114,7 @@ def record(workspace: Workspace, today: Day) -> Record:
 
 def _until_yesterday(workspace: Workspace, today: Day) -> Record:
     meta, start = workspace.journal.meta, workspace.calendar.start
-    statistics, lately = Statistics.of(workspace.journal), range(today - _RETENTION_DAYS + 1, today)
+    statistics, lately = workspace.journal.statistics, range(today - _RETENTION_DAYS + 1, today)
     key = digest(start(today), statistics.fingerprint(start(lately[0]), start(today)))
     if (saved := meta.get("record", tuple[str, Record])) and saved[0] == key:
         return saved[1]
@@ -133,7 +132,7 @@ def _until_yesterday(workspace: Workspace, today: Day) -> Record:
 def _streak(workspace: Workspace, day: Day) -> int:
     """A day on which the triggers fired and had nothing to offer neither counts nor breaks it."""
     offers, start = workspace.journal.offers, workspace.calendar.start
-    statistics, streak = Statistics.of(workspace.journal), 0
+    statistics, streak = workspace.journal.statistics, 0
     fired = {firing.day for firing in offers.firings_since(0)}
     while True:
         if statistics.any_review_between(start(day), start(day + 1)):

@@ -89,7 +89,8 @@ def _rated(
 ) -> str:
     if review.verdict.source == "grader":
         if marking and not marking.sure:
-            remarks = [words.unsure, *remarks]
+            capped = review.rating == Rating.HARD
+            remarks = [words.unsure_capped if capped else words.unsure, *remarks]
     else:
         under = review.overruled
         if under and under.source == "grader" and under.rating != review.rating:

@@ -38,6 +38,7 @@ class Words:
     not_answered: str
     by_colour: str
     unsure: str
+    unsure_capped: str
     unsure_title: str
     ask_colour: str
     no_back_title: str
@@ -109,7 +110,8 @@ ENGLISH = Words(
     card_heading="Card {}",
     not_answered="Your result appears here once you answer.",
     by_colour="your colour",
-    unsure="The grader is unsure, so it gives no more than Hard.",
+    unsure="The grader is unsure. Compare with the back.",
+    unsure_capped="The grader is unsure, so it gives no more than Hard.",
     unsure_title="Not sure",
     ask_colour="The grader is unsure. Compare with the back, and colour your answer.",
     no_back_title="Your turn to judge",
@@ -172,7 +174,8 @@ CHINESE = Words(
     card_heading="卡片 {}",
     not_answered="作答之后，结果会显示在这里。",
     by_colour="你的颜色",
-    unsure="评分器没有把握，所以最高只给“困难”。",
+    unsure="评分器没有把握，请对照背面。",
+    unsure_capped="评分器没有把握，所以最高只给“困难”。",
     unsure_title="没有把握",
     ask_colour="评分器没有把握。请对照背面，给你的答案上色。",
     no_back_title="请你自评",

@@ -2,9 +2,11 @@
 
 from pathlib import PurePosixPath
 
-from canvas_daemon.study.days import Calendar, Day, Instant
+from canvas_daemon.study.days import MINUTE, Calendar, Day, Instant
 from canvas_daemon.study.facts import Face, Value
 from canvas_daemon.study.ratings import Rating
+
+_FIRST_SITTING = 10 * MINUTE
 
 
 class Memory(Value, frozen=True):
@@ -39,6 +41,8 @@ class Card(Value, frozen=True):
     """None until the card has been rated."""
     approved_answer: str | None = None
     """The first typed answer that the learner rated Good or Easy."""
+    answered_for: Day | None = None
+    """The latest day whose offer it has answered, which may have been published ahead."""
     suspended: bool = False
     """By the tag on its node, or by cyan on a review canvas."""
 
@@ -57,9 +61,13 @@ class Card(Value, frozen=True):
     @property
     def revisited(self) -> Day | None:
         """The day of the latest review, not counting the first learning."""
-        if self.memory and self.memory.last_reviewed > self.first_learned:
-            return self.memory.last_day
-        return None
+        if not (memory := self.memory):
+            return None
+        # Writing a card and then colouring it are two saves, and one first learning.
+        grace = _FIRST_SITTING if memory.reps == 1 else 0
+        if self.answered_for is None and memory.last_reviewed <= self.first_learned + grace:
+            return None
+        return max(memory.last_day, self.answered_for or 0)
 
     @property
     def is_new(self) -> bool:

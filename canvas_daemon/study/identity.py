@@ -1,7 +1,7 @@
 """Which card is this node? By node id first, then by the content of a card that has vanished."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from rapidfuzz import fuzz, utils
 
@@ -12,24 +12,38 @@ from canvas_daemon.study.sightings import Sighting
 
 _RANDOM_ID_LENGTH = 12  # Obsidian's ids have 16 random digits; "n1" recurs by chance.
 _COMPARED_CHARACTERS = 1000
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
 def are_related(one: Face, other: Face) -> bool:
     """Could one be a rewording of the other, as opposed to another card typed over a copy?"""
-    if one.front == other.front:
+    if one.front == other.front or (one.note and one.back == other.back):
         return True
-    if one.note and one.back == other.back:
-        return True  # The note was renamed.
     fronts = _likeness(one.front, other.front)
-    if one.back and other.back:
-        # "Capital of France" and "Capital of Spain" are alike; their backs tell them apart.
-        backs = _likeness(one.back, other.back)
-        return (
-            fronts >= 50
-            if backs == 100
-            else fronts >= 60 and backs >= 80 and _same_numbers(one, other)
+    backs = _likeness(one.back, other.back) if one.back and other.back else None
+    if backs == 100:
+        return fronts >= 50
+    # "Capital of France" and "Capital of Spain" are alike, but for the one word that matters.
+    return (
+        fronts >= 60
+        and (backs is None or backs >= 50)
+        and not _swaps_a_word(one.front, other.front)
+    )
+
+
+def _swaps_a_word(one: str, other: str) -> bool:
+    """As opposed to adding words, dropping them, moving them or mending a typo."""
+    ones, others = (
+        set(_WORD.findall(text[:_COMPARED_CHARACTERS].casefold())) for text in (one, other)
+    )
+
+    def has_own(words: set[str], against: set[str]) -> bool:
+        return any(
+            word.isdigit() or not any(fuzz.ratio(word, each) >= 75 for each in against - words)
+            for word in words - against
         )
-    return fronts >= 75 and _same_numbers(one, other)
+
+    return has_own(ones, others) and has_own(others, ones)
 
 
 def _likeness(one: str, other: str) -> float:
@@ -37,19 +51,22 @@ def _likeness(one: str, other: str) -> float:
     return max(fuzz.ratio(one, other), fuzz.token_set_ratio(one, other))
 
 
-def _same_numbers(one: Face, other: Face) -> bool:
-    return re.findall(r"\d+", one.front) == re.findall(r"\d+", other.front)
+def is_random_id(node_id: str) -> bool:
+    return len(node_id) >= _RANDOM_ID_LENGTH
 
 
 def is_copy(sightings: Iterable[Sighting], namesakes: Iterable[Place]) -> bool:
-    """Whether a file shares a node, id and front alike, with another."""
-    known = {(place.key, place.face.front) for place in namesakes if place.face}
-    return any((sighting.key, sighting.face.front) in known for sighting in sightings)
+    """Whether a file shares a node, id and content alike, with another."""
+    known = {(place.key, place.content) for place in namesakes}
+    return any((sighting.key, sighting.content) in known for sighting in sightings)
 
 
-def by_node_id(sighting: Sighting, namesakes: Sequence[Place], *, in_copy: bool) -> str | None:
-    if not in_copy and len(sighting.node_id) < _RANDOM_ID_LENGTH:
-        return None
+def is_mere_namesake(sighting: Sighting, place: Place) -> bool:
+    related = place.face is not None and are_related(place.face, sighting.face)
+    return not related and not is_random_id(sighting.node_id)
+
+
+def by_node_id(sighting: Sighting, namesakes: Sequence[Place]) -> str | None:
     related = [p for p in namesakes if p.face and are_related(p.face, sighting.face)]
     best = max(related, key=lambda p: (p.face == sighting.face, p.live, p.marked_at), default=None)
     return best.card if best else None
@@ -60,23 +77,18 @@ def by_content(twins: Sequence[Place], is_placed: Callable[[str], bool]) -> str 
     return next((place.card for place in latest_first if not is_placed(place.card)), None)
 
 
-def edited_highlight(sighting: Sighting, vanished: Sequence[Place]) -> Place | None:
-    """The cloze that this one was before its hidden text was edited, among its node's lost ones."""
+def former_part(sighting: Sighting, lost: Sequence[Place], *, none_survives: bool) -> Place | None:
+    """Which of its node's lost cards a part that is new to the node was before an edit."""
 
-    def is_same(face: Face) -> bool:
-        return (
-            face.front == sighting.face.front
-            or _likeness(face.back or "", sighting.face.back or "") >= 75
-        )
+    def is_same_cloze(place: Place) -> bool:
+        if not place.face or not (place.part[:1] == sighting.part[:1] == HIGHLIGHT_PART):
+            return False
+        backs = place.face.back or "", sighting.face.back or ""
+        return place.face.front == sighting.face.front or _likeness(*backs) >= 75
 
-    highlights = (
-        p
-        for p in vanished
-        if p.part.startswith(HIGHLIGHT_PART) and sighting.part.startswith(HIGHLIGHT_PART)
-    )
-    return max(
-        (p for p in highlights if p.face and is_same(p.face)), key=lambda p: p.live, default=None
-    )
+    same = max(filter(is_same_cloze, lost), key=lambda place: place.live, default=None)
+    # A node that changes its kind, as when a word is first highlighted, is still that card.
+    return same or next((place for place in lost if place.live and none_survives), None)
 
 
 def has_diverged(face: Face, elsewhere: Sequence[Place]) -> bool:
@@ -85,7 +97,12 @@ def has_diverged(face: Face, elsewhere: Sequence[Place]) -> bool:
     return bool(others) and not any(are_related(face, other) for other in others)
 
 
-def baseline(marks: Marks, here: Place | None, elsewhere: Sequence[Place]) -> Place | None:
+def baseline(
+    marks: Marks,
+    here: Place | None,
+    elsewhere: Sequence[Place],
+    just_left: Container[tuple[str, str]],
+) -> Place | None:
     """What to compare with when a known card or offer turns up in a file.
 
     None means that its marks only set the baseline: this is a copy, or they were seen before.
@@ -94,7 +111,7 @@ def baseline(marks: Marks, here: Place | None, elsewhere: Sequence[Place]) -> Pl
     if any(place.marks == marks for place in known):
         return None
     if any(place.live for place in elsewhere):
-        return here
+        return here or next((p for p in elsewhere if (p.path, p.node_id) in just_left), None)
     return max(known, key=lambda place: place.marked_at, default=None)
 
 

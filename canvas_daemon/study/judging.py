@@ -8,9 +8,18 @@ from msgspec.structs import replace
 
 from canvas_daemon.canvas.model import CYAN, PURPLE, YELLOW
 from canvas_daemon.config.schema import Bands
-from canvas_daemon.study.days import Calendar, Instant
-from canvas_daemon.study.facts import Corrected, Review, Reviewed, Source, TakenBack, Verdict
-from canvas_daemon.study.places import AS_PUBLISHED, Marks
+from canvas_daemon.study.days import DAY, Calendar, Instant
+from canvas_daemon.study.facts import (
+    Answer,
+    Corrected,
+    Review,
+    Reviewed,
+    Source,
+    TakenBack,
+    Verdict,
+)
+from canvas_daemon.study.markdown import without_links
+from canvas_daemon.study.places import AS_PUBLISHED, Marks, Place
 from canvas_daemon.study.ratings import Rating, rating_of_score
 
 _STRENGTH = {"grader": 0, "score": 1, "colour": 2}
@@ -66,6 +75,24 @@ class Judge:
             return marks.colour
         counts = marks.question_colour != PURPLE and marks.question_colour in self.colours
         return marks.question_colour if counts else ""
+
+    def is_attempt(
+        self, answer: Answer, before: Place, known: Answer | None, history: Sequence[Review]
+    ) -> bool:
+        """Whether text that has changed is the learner answering."""
+        day = self.calendar.day(answer.at)
+        typed_earlier = self.calendar.day(before.typed_at) != day
+        if typed_earlier and without_links(answer.text) == without_links(before.marks.text):
+            return False  # Obsidian has followed a renamed note.
+        if known and known.text and known.canvas != answer.canvas and answer.at < known.at:
+            return False  # An earlier draft, in a conflict copy.
+        if answer.offer is None:
+            return True
+        if known and known.text == answer.text:
+            return False
+        # An offer is answered once. On a later day, with the back in view, typing is only tidying.
+        own = [review for review in history if review.offer == answer.offer]
+        return not own or any(self._is_near(review, answer.at) for review in own)
 
     def is_echo(self, review: Review, given: Given, old: Marks, history: Sequence[Review]) -> bool:
         """Whether this is a review that we have, reaching another copy of its canvas."""
@@ -129,7 +156,6 @@ class Judge:
 
     def _prior(self, review: Review, history: Sequence[Review]) -> Review | None:
         """The review that this one may be a second thought about."""
-        day = self.calendar.day(review.at)
         # A colour on the study canvas can overrule what was typed into a review canvas.
         any_offer = review.offer is None and review.verdict.source == "colour"
         near = [
@@ -137,10 +163,15 @@ class Judge:
             for each in history
             if each.verdict.source in _STRENGTH
             and (any_offer or each.offer == review.offer)
-            and (self._in_time(each, review.at) or self.calendar.day(each.at) == day)
+            and self._is_near(each, review.at)
         ]
         earlier = [each for each in near if each.at <= review.at]
         return earlier[-1] if earlier else next(iter(near), None)
+
+    def _is_near(self, review: Review, at: Instant) -> bool:
+        if abs(at - review.decided_at) > 2 * DAY and abs(at - review.at) > 2 * DAY:
+            return False  # Most of a history, and quicker to see than by the calendar.
+        return self._in_time(review, at) or self.calendar.day(review.at) == self.calendar.day(at)
 
     def _in_time(self, review: Review, at: Instant) -> bool:
         return abs(at - review.decided_at) <= self.correction_ms

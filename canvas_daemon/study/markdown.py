@@ -52,6 +52,10 @@ def without_tags(text: str, *tags: str) -> str:
     return text
 
 
+def without_links(text: str) -> str:
+    return re.sub(r"(?<=\[\[)[^\[\]\n]++|(?<=\]\()[^()\n]++", "", text)
+
+
 def has_words(text: str) -> bool:
     """False for a text that is only pictures or other embeds, which cannot be graded against."""
     return bool(_EMBED.sub("", text).strip())

@@ -34,6 +34,8 @@ class Place(Value, frozen=True):
     edited_at: Instant = 0
     """When the face last changed here. Of several copies, a card shows the latest."""
     typed_at: Instant = 0
+    yellow: str = ""
+    """A digest of the text in its yellow nodes, whether that is an attempt or the back."""
     restored: bool = False
     """Rebuilt from facts, which do not say what text was on the canvas."""
 

@@ -1,9 +1,12 @@
 """Telling the learner's changes from an earlier version of the file coming back."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from canvas_daemon.study.days import Instant
+from canvas_daemon.study.facts import CardDormant, CardMarked, CardSeen, Fact
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.places import AS_PUBLISHED, CanvasRecord, Marks, Place
 
@@ -60,3 +63,24 @@ def learners_changes(
 def latest(known: Instant, saved_at: Instant, now: Instant) -> Instant:
     """The later of two save times, unless the known one came from a clock that has gone back."""
     return max(known, saved_at) if known <= now else saved_at
+
+
+def states_in(facts: Iterable[Fact]) -> set[str]:
+    """The states that study canvases have been through, as far as the facts tell: without text."""
+    states: set[str] = set()
+    paths: dict[str, str] = {}
+    on_canvas: dict[str, dict[str, Place]] = defaultdict(dict)
+    for _, together in groupby(facts, key=lambda fact: fact.at):
+        changed = set()
+        for fact in together:
+            if isinstance(fact, CardSeen | CardMarked | CardDormant):
+                on_canvas[paths.get(fact.card, "")].pop(fact.card, None)
+                if isinstance(fact, CardSeen):
+                    paths[fact.card] = fact.canvas
+                changed.add(path := paths.get(fact.card, ""))
+                if not isinstance(fact, CardDormant):
+                    place = Place(path, "", fact.card, Marks(fact.colour, fact.score), fact.at)
+                    on_canvas[path][fact.card] = place
+                    states.add(node_state(place))
+        states.update(canvas_state(on_canvas[path].values()) for path in changed)
+    return states

@@ -29,6 +29,7 @@ class Sighting(Value, frozen=True):
     marks: Marks
     qualifies: bool
     """It has what makes a node a card. One that is a card already stays one without it."""
+    yellow: str = ""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -118,6 +119,7 @@ def _sightings(
             content=digest(node.text.strip(), node.file, node.subpath, node.url, part),
             marks=Marks(node.colour, score, attempt if takes_attempt else ""),
             qualifies=qualifies,
+            yellow=attempt and digest(attempt),
         )
 
 

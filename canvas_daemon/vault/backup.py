@@ -29,7 +29,7 @@ class Backup(NamedTuple):
 
 
 def backup_files(root: Path) -> list[Path]:
-    return sorted((root / BACKUP).glob("*.gz"))
+    return sorted(file for file in (root / BACKUP).glob("*.gz") if file.is_file())
 
 
 def backup_sizes(root: Path) -> dict[str, int]:

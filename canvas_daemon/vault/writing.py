@@ -53,8 +53,12 @@ class ReviewsFolder:
         return f"{folder}/{name}"
 
     def delete(self, path: str) -> None:
+        """Also the folders that this leaves empty, below such as `Reviews/Maps/`."""
         with self._changing(path) as target:
             target.unlink(missing_ok=True)
+        with suppress(OSError):  # Stops at the first folder that is not empty.
+            for folder in target.parents[: max(0, path.count("/") - 2)]:
+                folder.rmdir()
 
     def make_folder(self, path: str) -> None:
         with self._changing(path) as target:

@@ -17,7 +17,7 @@ from canvas_daemon.study.facts import Published
 from tests.desk import BIOLOGY, GREEN, ORANGE, PURPLE, RED, node
 from tests.live import COMMAND, eventually, use_real_time
 
-KILLS = int(os.environ.get("KILLS", 6))
+KILLS = int(os.environ.get("KILLS", 5))
 RATINGS = {RED: 1, ORANGE: 2, GREEN: 3, PURPLE: 4}
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes through /proc")

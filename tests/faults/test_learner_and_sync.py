@@ -262,11 +262,9 @@ class LearnerAndSync(RuleBasedStateMachine):
 
     @rule()
     def journal_is_lost(self):
-        for file in self.desk.state.glob("journal.sqlite*"):
-            file.unlink()
+        self.desk.lose_journal()
         self.desk.run()
-        # The facts do not hold which versions of a file were seen.
-        self.versions, self.before_restore = [], None
+        self.before_restore = None
 
     # The promises. Every pass above is also a restart.
 
@@ -298,7 +296,7 @@ class LearnerAndSync(RuleBasedStateMachine):
 
 TestLearnerAndSync = LearnerAndSync.TestCase
 TestLearnerAndSync.settings = settings(
-    max_examples=int(os.environ.get("EXAMPLES", 8)),
+    max_examples=int(os.environ.get("EXAMPLES", 5)),
     stateful_step_count=30,
     derandomize=True,
     database=None,

@@ -26,23 +26,18 @@ def study(desk, days=3):
     return desk.cards(), desk.history()
 
 
-def delete_journal(desk):
-    for file in desk.state.glob("journal.sqlite*"):
-        file.unlink()
-
-
 def test_a_missing_journal_is_restored_before_the_scan(desk):
     study(desk)
     desk.json("undo")
     before = desk.cards(), desk.history()
-    delete_journal(desk)
+    desk.lose_journal()
     assert desk.wait(minutes=5) == []
     assert (desk.cards(), desk.history()) == before
 
 
 def test_what_was_studied_after_the_last_backup_is_read_from_the_vault(desk):
     _, history = study(desk)
-    delete_journal(desk)
+    desk.lose_journal()
     desk.colour("cell", RED)
     assert desk.history()[:-1] == history
     assert desk.ratings()[-1] == AGAIN
@@ -93,7 +88,7 @@ def test_the_backup_heals_and_is_never_shortened(desk, mishap):
         shutil.copy(file, file.with_name("2026-03.jsonl (conflicted copy).gz"))
     desk.run()
     assert mishap == "deleted" or file.read_bytes().startswith(left)
-    delete_journal(desk)
+    desk.lose_journal()
     desk.run()
     assert (desk.cards(), desk.history()) == before
 

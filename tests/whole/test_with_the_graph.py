@@ -38,8 +38,7 @@ def test_forty_days_are_restored_from_the_graph_alone(desk, engine):
     desk.json("once", *now)
     before = desk.json("cards"), desk.json("history")
     assert len(before[1]) > 20
-    for file in desk.state.glob("journal.sqlite*"):
-        file.unlink()
+    desk.lose_journal()
     shutil.rmtree(desk.vault / "Reviews/Backup")
     desk.json("restore", "--from", "graph")
     assert desk.json("once", *now)["published"] == []

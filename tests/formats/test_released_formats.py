@@ -1,0 +1,43 @@
+"""What each released format stored still opens whole."""
+
+import json
+import tarfile
+from datetime import datetime
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from canvas_daemon.journal.schema import FORMAT_VERSION
+from canvas_daemon.study.facts import Fact
+from tests.desk import GOOD, GREEN, Desk
+
+
+def unpack(version, folder):
+    with tarfile.open(Path(__file__).with_name(f"format-{version}.tar.xz")) as archive:
+        archive.extractall(folder, filter="data")
+    expected = json.loads((folder / "expected.json").read_text())
+    desk = Desk(folder)
+    desk.now = datetime.fromisoformat(expected.pop("now"))
+    return desk, expected
+
+
+@pytest.mark.parametrize("source", ["journal", "backup", "graph"])
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_it_opens_whole_and_its_review_canvas_still_counts(tmp_path, version, source):
+    desk, expected = unpack(version, tmp_path)
+    if source != "journal":
+        (desk.state / "journal.sqlite").unlink()
+        desk.json("restore", "--from", source)
+    assert desk.run() == []
+    for command, rows in expected.items():
+        for row, stored in zip(desk.json(command), rows, strict=True):
+            assert {key: row[key] for key in stored} == pytest.approx(stored)
+    desk.answer(desk.offers()[-1], GREEN)
+    assert desk.ratings()[len(expected["history"]) :] == [GOOD]
+
+
+def test_the_latest_fixture_holds_every_kind_of_fact(tmp_path):
+    desk, _ = unpack(FORMAT_VERSION, tmp_path)
+    with desk.open() as workspace:
+        assert {type(entry.fact) for entry in workspace.journal.entries()} == set(get_args(Fact))

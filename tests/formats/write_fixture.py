@@ -1,0 +1,68 @@
+"""Writes the fixture for a new format: python -m tests.formats.write_fixture."""
+
+import json
+import tarfile
+import tempfile
+from pathlib import Path
+
+from canvas_daemon.journal.schema import FORMAT_VERSION
+from canvas_daemon.operations.planning import TrainingJob
+from canvas_daemon.study.days import to_instant
+from canvas_daemon.study.facts import WeightsSet
+from tests.desk import CYAN, GREEN, ORANGE, RED, YELLOW, Desk, edge, node
+
+
+def study(desk):
+    """Leaves every kind of fact, and one offer that is still unanswered."""
+    nodes = [
+        node("cell", "Unit of life :: the cell", GREEN),
+        node("cloze", "{{c1::北京}}是首都", y=1),
+        node("why", "Why is the sky blue?", y=2),
+        node("back", "Scattering\nscore: 70", YELLOW),
+        node("open", "Still to answer", ORANGE, y=3),
+        edge("why", "back"),
+    ]
+    desk.draw(*nodes, node("gone", colour=RED), edge("cell", "gone", label="holds"))
+    desk.draw(*nodes)
+    desk.wait(days=1)
+    cell, cloze, why, _ = desk.offers()
+    desk.answer(cell, text="the atom")
+    desk.answer(cloze, CYAN)
+    desk.answer(cell, GREEN)
+    desk.answer(why, RED)
+    desk.answer(why, YELLOW)
+    desk.colour("why", ORANGE)
+    with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
+        weights = (0.3, *workspace.scheduler.weights[1:])
+        workspace.record(WeightsSet(to_instant(desk.now), weights))
+    desk.skipped_jobs = (TrainingJob,)
+    desk.run()
+
+
+def anonymous(member):
+    # The note names the machine that wrote it, and a vault without it is claimed afresh.
+    if member.name.endswith(("About this folder.md", "lock")):
+        return None
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        desk = Desk(Path(folder))
+        study(desk)
+        expected = {
+            "now": desk.now.isoformat(),
+            "cards": desk.json("cards"),
+            "history": desk.json("history"),
+        }
+        Path(folder, "expected.json").write_text(json.dumps(expected))
+        identity = desk.state / "identity.json"
+        identity.write_text(json.dumps(json.loads(identity.read_text()) | {"vault_path": ""}))
+        target = Path(__file__).with_name(f"format-{FORMAT_VERSION}.tar.xz")
+        with tarfile.open(target, "x:xz") as archive:
+            for name in ("vault", "state", "expected.json"):
+                archive.add(Path(folder, name), name, filter=anonymous)
+
+
+if __name__ == "__main__":
+    main()

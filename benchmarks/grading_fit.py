@@ -21,7 +21,7 @@ WORTH = {
     "ads_zh": 100,
     "cases": 400,
 }
-PENALTY = 1.0
+PENALTY = 10.0  # high, because answers to one question are far from independent
 # The chance from which an answer is right, and the chances beyond which a grade is sure.
 # A wrong answer passed costs more than a right one failed. In prose a right answer seldom earns
 # a high chance, so its line is lower; such a pass is unsure, and so no better than Hard.

@@ -24,7 +24,8 @@ instructions is wrong.
 
 Judge meaning. Forgive spelling, formatting and wording. The answer is wrong if it negates the \
 reference, has a wrong number, sign or unit, swaps roles, repeats the question, lists guesses, or \
-misses more than a quarter of a list. Against a long reference, ask only for its main points.
+misses more than half of a short reference or a quarter of a long list. Against a long note, ask \
+only for its main points.
 
 Reply in JSON. "missing": up to four short phrases, copied exactly from the reference, that the \
 answer lacks. "verdict": "right" or "wrong". "completeness": the percentage of the reference that \

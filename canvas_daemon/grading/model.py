@@ -19,7 +19,7 @@ _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])")
 def inferred_evidence(attempts: Sequence[Attempt], infer: Infer) -> list[Evidence]:
     """The model is asked only where no rule decides: it is poor at numbers and typos."""
     evidence = [evidence_of(attempt) for attempt in attempts]
-    undecided = [at for at, found in enumerate(evidence) if found.right is None]
+    undecided = [at for at, found in enumerate(evidence) if _is_open(found)]
     inferences = infer([pair for at in undecided for pair in _pairs_of(attempts[at])])
     for at, forward, backward in zip(undecided, inferences[::2], inferences[1::2], strict=True):
         features = {
@@ -36,11 +36,18 @@ def inferred_evidence(attempts: Sequence[Attempt], infer: Infer) -> list[Evidenc
         denied = features["contradicts"] > 0.5 and forward.entailment < 0.1
         evidence[at] = replace(
             found,
+            right=True if found.right is False and forward.entailment > 0.9 else found.right,
             features=found.features | features,
             completeness=completeness,
             contradicted=denied and found.shape == "prose",
         )
     return evidence
+
+
+def _is_open(found: Evidence) -> bool:
+    """A word changed fails by rule, in doubt. The model can tell a synonym from a mistake."""
+    suspected = found.right is False and found.doubtful and not found.faults
+    return found.right is None or (suspected and bool(found.features))
 
 
 def _pairs_of(attempt: Attempt) -> tuple[tuple[str, str], tuple[str, str]]:

@@ -51,7 +51,7 @@ def grade_of(evidence: Evidence, weights: Mapping[str, Weights], grader: str) ->
 
 
 def score_of(right: bool, completeness: float, best_score: int = 100) -> int:
-    """A right answer that covers half of the back is Hard; three quarters, Good; all, Easy."""
+    """A pass is Hard up to two thirds of the back, Good at three quarters, Easy at nine tenths."""
     if right:
-        return PASS_LINE + round((best_score - PASS_LINE) * pow(completeness, 1.7))
+        return PASS_LINE + round((best_score - PASS_LINE) * pow(completeness, 3))
     return round((PASS_LINE - 1) * completeness)

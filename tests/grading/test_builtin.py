@@ -52,6 +52,22 @@ def test_another_way_to_write_the_back_is_surely_right(back, answer):
         ("42 km", "42 miles", Fault("unit", "42 miles")),
         ("$E = mc^2$", "E = mc^3", Fault("formula", "E = mc^3")),
         ("Cats eat mice", "mice eat cats", Fault("swapped", "mice eat cats")),
+        ("3:1", "1:3", Fault("swapped", "1:3")),
+        (
+            "Protons are positive and electrons are negative",
+            "Protons are negative and electrons are positive",
+            Fault("swapped", "negative and electrons are positive"),
+        ),
+        (
+            "The movement of water from low to high concentration",
+            "water moves from high to low concentration",
+            Fault("swapped", "high to low"),
+        ),
+        (
+            "Blood flows towards the heart",
+            "blood flows away from the heart",
+            Fault("opposite", "away"),
+        ),
         ("Lima", "Lima or Quito", Fault("guesses", "Lima or Quito")),
         ("Lima", "what is it", Fault("copied_question", "what is it")),
         ("Lima", "I don't know", Fault("no_answer", "I don't know")),
@@ -81,10 +97,75 @@ def test_what_may_be_two_guesses_is_never_sure():
     assert not graded("Paris", "London, Paris").sure
 
 
-def test_half_a_list_fails_and_the_rest_is_named_as_the_back_spells_it():
+def rated(back, answer, question="What is it?"):
+    return rating_of(graded(back, answer, question), Bands(), Grading())
+
+
+def test_what_a_list_lacks_is_named_as_the_back_spells_it():
     result = graded("- Adenine\n- Thymine\n- Guanine\n- Cytosine", "guanine, adenine")
-    assert result.score < PASS_LINE
     assert result.missing == ("Thymine", "Cytosine")
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        ["adenine", "thymine", "guanine", "cytosine"],
+        ["left atrium", "left ventricle", "right atrium", "right ventricle"],
+        ["造纸术", "印刷术", "火药", "指南针"],
+    ],
+)
+def test_each_item_of_a_short_list_raises_the_rating(items):
+    back = ", ".join(items)
+    ratings = [rated(back, ", ".join(items[:count]), "Name all four") for count in (1, 2, 4)]
+    assert ratings == [Rating.AGAIN, Rating.HARD, Rating.EASY]
+
+
+@pytest.mark.parametrize(
+    ("back", "answer", "rating"),
+    [
+        ("red, green and blue", "red and green", Rating.HARD),
+        ("red, green and blue", "red, green and yellow", Rating.AGAIN),
+        ("north, south, east and west", "north, south, east", Rating.GOOD),
+        ("It produces ATP by oxidative phosphorylation", "produces ATP", Rating.HARD),
+        (
+            "Plants use sunlight, water and carbon dioxide to make glucose and oxygen",
+            "Plants use sunlight to make glucose",
+            Rating.HARD,
+        ),
+        ("No, it cannot reproduce by itself", "no", Rating.HARD),
+    ],
+)
+def test_part_of_a_short_back_passes_if_nothing_is_false(back, answer, rating):
+    assert rated(back, answer) == rating
+
+
+@pytest.mark.parametrize(
+    ("question", "back", "answer"),
+    [
+        (
+            "What does rebase do?",
+            "It replays commits on a branch",
+            "It deletes commits on a branch",
+        ),
+        ("Which country is Seoul in?", "South Korea", "Korea"),
+        ("Who wrote Hamlet?", "William Shakespeare", "William"),
+        ("Past tense of walk", "walked", "walking"),
+        ("What happens to pressure as volume falls?", "It rises", "it rises or falls"),
+        ("How many chromosomes?", "46", "more than 46"),
+    ],
+)
+def test_an_answer_that_is_nearly_the_back_can_still_be_wrong(question, back, answer):
+    assert graded(back, answer, question).score < PASS_LINE
+
+
+def test_a_surname_is_most_of_a_name():
+    assert rated("William Shakespeare", "Shakespeare", "Who wrote Hamlet?") == Rating.GOOD
+
+
+def test_a_book_of_a_note_is_judged_by_its_opening():
+    lead = "Osmosis moves water across a membrane towards the stronger solution."
+    note = lead + "".join(f" Trial {n} used another beaker of brine." for n in range(5000))
+    assert rated(note, lead, "Osmosis") == Rating.GOOD
 
 
 def test_an_answer_that_the_learner_once_passed_is_surely_right():

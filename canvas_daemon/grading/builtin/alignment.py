@@ -1,19 +1,13 @@
 """Which terms of a back an answer has, and which of its own it adds."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
+from canvas_daemon.grading.builtin.matching import credits_of, index_of
 from canvas_daemon.grading.text import lexicon
 from canvas_daemon.grading.text.terms import Term, terms_of
 
 _GIVEN = 0.15  # the worth of a term that the question gives away
-_LONE_CHARACTER = 0.4  # a Chinese character without its neighbour may belong to another word
-_RELATED = 0.7  # "magnetic" for "magnet"
 _MOST_MISSING = 6
 
 
@@ -23,12 +17,12 @@ class Alignment:
     def __init__(self, question: str, back: str, answer: str) -> None:
         self.question_text, self.back_text, self.answer_text = question, back, answer
         self.question, self.back, self.answer = (
-            [term for term in terms_of(text) if term.size] for text in (question, back, answer)
+            index_of(text).terms for text in (question, back, answer)
         )
-        self.credits = _credits(self.back, self.answer)
-        self.given = [credit == 1 for credit in _credits(self.back, self.question)]
-        self.used = _credits(self.answer, self.back)
-        self.echoed = [credit == 1 for credit in _credits(self.answer, self.question)]
+        self.credits = credits_of(back, answer)
+        self.given = [credit == 1 for credit in credits_of(back, question)]
+        self.used = credits_of(answer, back)
+        self.echoed = [credit == 1 for credit in credits_of(answer, question)]
         repeats = Counter(term.key for term in self.back)
         self.weights = [
             term.size
@@ -115,75 +109,4 @@ def phrases_of(text: str) -> list[list[int]]:
 
 
 def size_of(terms: Sequence[Term]) -> float:
-    return sum(term.size for term in terms)
-
-
-def _credits(wanted: Sequence[Term], offered: Sequence[Term]) -> list[float]:
-    """How fully each wanted term is among the offered ones, from 0 to 1."""
-    keys = {term.key for term in offered}
-    stances = {(term.key, term.negated) for term in offered}
-    pairs = {(one.key, two.key) for one, two in pairwise(offered)}
-    quantities = {term.quantity for term in offered if term.quantity}
-    wanted_keys = {term.key for term in wanted}
-    spare = list({t.word: 0 for t in offered if t.kind == "word" and t.key not in wanted_keys})
-    joined = {one.word + two.word for one, two in pairwise(offered) if one.kind == "word"}
-    initials = "".join(term.word[0] for term in offered if term.kind == "word")
-
-    credits: list[float] = []
-    for at, term in enumerate(wanted):
-        if term.quantity:
-            credit = float(any(term.quantity.equals(other) for other in quantities))
-        elif term.key in keys:
-            alone = term.kind == "han" and _lacks_neighbours(wanted, at, pairs)
-            credit = _LONE_CHARACTER if alone else 1
-        elif any((key, not term.negated) in stances for key in lexicon.opposites_of(term.key)):
-            credit = 1  # "not connected" for "separated"
-        elif term.kind != "word":
-            credit = 0
-        elif term.word in joined or (_is_acronym(term) and term.word in initials):
-            credit = 1
-        else:
-            credit = _likeness(term.word, spare)
-        credits.append(credit)
-
-    if spare and min(credits, default=1) < 1:
-        _credit_contractions(wanted, set(spare), credits)
-    return credits
-
-
-def _credit_contractions(wanted: Sequence[Term], words: set[str], credits: list[float]) -> None:
-    """One word may stand for several: "hashtable", "USSR"."""
-    initials = "".join(term.word[0] for term in wanted)
-    for end, term in enumerate(wanted[1:], 2):
-        if wanted[end - 2].word + term.word in words:
-            credits[end - 2 : end] = [1, 1]
-        for start in range(max(0, end - 6), end - 1) if term.name else ():
-            if initials[start:end] in words:
-                credits[start:end] = [max(credit, _RELATED) for credit in credits[start:end]]
-
-
-def _is_acronym(term: Term) -> bool:
-    return term.name and 2 <= len(term.word) <= 5
-
-
-def _lacks_neighbours(terms: Sequence[Term], at: int, pairs: set[tuple[str, str]]) -> bool:
-    beside = [
-        (one.key, two.key)
-        for one, two in pairwise(terms[max(0, at - 1) : at + 2])
-        if one.end == two.start and one.kind == two.kind
-    ]
-    return bool(beside) and pairs.isdisjoint(beside)
-
-
-def _likeness(word: str, others: list[str]) -> float:
-    others = [other for other in others if other[0] in word[:2]]  # a slip keeps the start
-    if len(word) < 4 or not others:
-        return 0
-    near = process.extract(word, others, scorer=OSA.distance, score_cutoff=2, limit=3)
-    if any(lexicon.is_typo(other, word) for other, _, _ in near):
-        return 1
-    for other in others if len(word) >= 5 else ():
-        short, long = sorted((word, other), key=len)
-        if len(short) >= 5 and re.fullmatch(r"[a-z]{1,4}", long.removeprefix(short)):
-            return _RELATED
-    return 0
+    return sum([term.size for term in terms])

@@ -4,10 +4,11 @@ import re
 
 from msgspec import Struct
 
-from canvas_daemon.grading.builtin.alignment import Alignment, size_of
-from canvas_daemon.grading.builtin.faults import evasion, faults_of, has_rival, is_converse
-from canvas_daemon.grading.builtin.features import features_of, items_found, replaced
-from canvas_daemon.grading.builtin.readings import LONG_NOTE, Reading, Shape, readings_of, shape_of
+from canvas_daemon.grading.builtin.alignment import size_of
+from canvas_daemon.grading.builtin.comparison import Comparison
+from canvas_daemon.grading.builtin.faults import admits_doubt, evasion
+from canvas_daemon.grading.builtin.features import features_of, replaced
+from canvas_daemon.grading.builtin.readings import LONG_NOTE, Reading, Shape, readings_of
 from canvas_daemon.grading.grade import Attempt, Fault
 from canvas_daemon.grading.text.formulas import formula_in, is_formula, same_formula
 from canvas_daemon.grading.text.markup import fold, plain
@@ -28,52 +29,6 @@ class Evidence(Struct, frozen=True):
     features: dict[str, float] = {}
 
 
-class _Comparison:
-    """The answer beside one reading of one back."""
-
-    def __init__(self, question: str, reading: Reading, answer: str) -> None:
-        self.reading = reading
-        self.alignment = aligned = Alignment(question, reading.text, answer)
-        self.shape = shape_of(aligned)
-        self.faults = tuple(faults_of(aligned, self.shape))
-        self.likeness = (2 * aligned.recall + aligned.precision) / 3
-        self.merit = self.likeness * reading.best_score / 100 - 0.15 * bool(self.faults)
-
-    def ruling(self) -> tuple[bool | None, bool]:
-        """Right, wrong or for the weights to say; and whether there is room for doubt."""
-        aligned, kinds = self.alignment, {fault.kind for fault in self.faults}
-        lost, added = size_of(aligned.lacking), size_of(aligned.extra)
-        if kinds:
-            # A date or a sentence with other numbers in it may be another way to say the same.
-            terse = max(len(aligned.back), len(aligned.answer)) == 1
-            doubt = kinds == {"number"} and not terse and aligned.recall < 0.5
-            if self.shape == "fact" or "guesses" in kinds:
-                return False, doubt
-            limit = 0 if kinds == {"swapped"} else 1
-            close = lost <= limit + ("negation" not in kinds) and added <= limit + len(self.faults)
-            return (False, doubt) if close else (None, True)
-        if (min(aligned.credits) == 1 and not added and items_found(aligned) == 1) or (
-            lost <= 1 and added <= 1 and is_converse(aligned)
-        ):
-            return True, False
-        if not aligned.recall and all(aligned.given) and all(aligned.echoed):
-            return False, False  # the other choice that the question offers
-        if self.shape == "list":  # two of three is not enough; a word too many may be a synonym
-            return (False if items_found(aligned) < 0.68 else None), added > 0
-        if self.shape == "fact" and aligned.credits[-1] < 0.5 and not aligned.given[-1]:
-            # The last word is the head of a term: "carbon" is not "carbon dioxide".
-            is_term = len(aligned.back) == 2 and not any(term.name for term in aligned.lacking)
-            if is_term or not replaced(aligned):
-                return (False if is_term and aligned.recall else None), True
-        if not replaced(aligned):
-            return None, self.shape == "fact" and has_rival(aligned)
-        # The back with a word changed: a synonym or the very mistake. Failing is the safer guess.
-        verbatim = (
-            lost <= 2 and added <= 2 and aligned.recall < (0.85 if self.shape == "fact" else 0.65)
-        )
-        return (False if verbatim else None), True
-
-
 def evidence_of(attempt: Attempt) -> Evidence:
     question, answer = plain(attempt.question), plain(attempt.answer)
     backs = (attempt.reference, *attempt.other_references)
@@ -88,11 +43,13 @@ def evidence_of(attempt: Attempt) -> Evidence:
     if evasions and evasions[0] and all(evasions):
         return Evidence(False, 0, faults=(evasions[0],))
 
-    comparisons = [_Comparison(question, r, answer) for r in readings if terms_of(r.text)]
+    comparisons = [Comparison(question, r, answer) for r in readings if terms_of(r.text)]
     if not comparisons or not terms_of(answer):  # a back that is only a picture, say
         return Evidence(False, 0, doubtful=True)
     best = _most_fitting(comparisons)
     aligned, (right, doubtful) = best.alignment, best.ruling()
+    if right is False and not best.faults and _is_attested(best, comparisons):
+        right = None
     if not right and (main := _main_points(comparisons)):
         return main
     features = features_of(aligned, best.faults) | {
@@ -101,21 +58,23 @@ def evidence_of(attempt: Attempt) -> Evidence:
         "mean_precision": sum(c.alignment.precision for c in comparisons) / len(comparisons),
         "faults_elsewhere": sum(bool(c.faults) for c in comparisons) / len(comparisons),
     }
+    doubtful |= best.shape == "fact" and not (best.faults or aligned.recall)
+    doubtful |= admits_doubt(answer) and not admits_doubt(best.reading.text)
     # After the main points of a note, what is missing is the rest of the note.
     told = comparisons[0].alignment if best.reading.best_score < 100 else aligned
     return Evidence(
         right,
-        completeness=items_found(aligned) if best.shape == "list" else aligned.recall,
+        completeness=best.completeness(),
         missing=told.missing(),
         faults=best.faults,
-        doubtful=doubtful or (best.shape == "fact" and not (best.faults or aligned.recall)),
+        doubtful=doubtful,
         best_score=best.reading.best_score,
         shape=best.shape,
         features=features,
     )
 
 
-def _most_fitting(comparisons: list[_Comparison]) -> _Comparison:
+def _most_fitting(comparisons: list[Comparison]) -> Comparison:
     """A fault against one back is no fault if another back fits about as well without one."""
     best = max(comparisons, key=lambda comparison: comparison.merit)
     faultless = [c for c in comparisons if not c.faults and c.likeness >= 0.7 * best.likeness]
@@ -124,7 +83,13 @@ def _most_fitting(comparisons: list[_Comparison]) -> _Comparison:
     return best
 
 
-def _main_points(comparisons: list[_Comparison]) -> Evidence | None:
+def _is_attested(best: Comparison, comparisons: list[Comparison]) -> bool:
+    """A word that differs from one back is no mistake if another back uses it."""
+    strangers = [{term.start for term in c.alignment.extra} for c in comparisons]
+    return bool(best.alignment.extra) and not set.intersection(*strangers)
+
+
+def _main_points(comparisons: list[Comparison]) -> Evidence | None:
     """A pass for an answer that is drawn from a long note and has its gist, or a third of it."""
     whole = comparisons[0].alignment
     if size_of(whole.back) <= LONG_NOTE or whole.precision < 0.6 or whole.recall > 0.6:

@@ -1,10 +1,11 @@
 """Faults that make an answer wrong however many of the right words it has."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from canvas_daemon.grading.builtin.alignment import Alignment, phrases_of, size_of
+from canvas_daemon.grading.builtin.matching import index_of
 from canvas_daemon.grading.builtin.order import swapped
 from canvas_daemon.grading.builtin.readings import ASKS_FOR_SEVERAL, Shape
 from canvas_daemon.grading.grade import Fault
@@ -21,19 +22,28 @@ _GIVES_UP = re.compile(
 _HEDGE = re.compile(
     r"\b(?:or|maybe|perhaps|either|possibly)\b|或|还是|可能|也许|要么|\?.*\w|\w ?/ ?\w"
 )
+_BOUND = re.compile(
+    r"(?:(?:more|less|fewer) than |(?:over|under|above|below|before|after) "
+    r"|[<>]|[大小多少]于|超过).+"
+)
+_EITHER = re.compile(r",? (?:or|then|and then) | ?/ ?|或")
+_LONGEST_HEDGE = 8
+_MOST_NUMBERS = 20
+
+
+def admits_doubt(answer: str) -> bool:
+    return bool(_GIVES_UP.search(fold(answer)))
 
 
 def evasion(question: str, back: str, answer: str) -> Fault | None:
     """Not an answer at all: nothing, "I don't know", or the question again."""
-    said = [term for term in terms_of(answer) if term.size]
-    wanted = {term.key for term in terms_of(back) if term.size}
-    asked = {term.key for term in terms_of(question) if term.size}
+    said, keys = index_of(answer).terms, index_of(answer).keys
+    wanted, asked = index_of(back).keys, index_of(question).keys
     if not said:
         return Fault("no_answer", answer)
-    keys = {term.key for term in said}
     if (keys & wanted) - asked:
         return None
-    if _GIVES_UP.search(fold(answer)) and size_of(said) <= size_of(terms_of(question)) + 4:
+    if admits_doubt(answer) and size_of(said) <= size_of(terms_of(question)) + 4:
         return Fault("no_answer", answer)
     # A choice ("Is it A or B?") is rightly answered in some of the question's words.
     if keys <= asked and len(keys) >= (1 if wanted <= asked else 0.7) * len(asked):
@@ -45,9 +55,10 @@ def faults_of(alignment: Alignment, shape: Shape) -> list[Fault]:
     """Suspected faults. They decide alone only where the answer stays close to the back."""
     opposites, turned = list(_opposites(alignment)), swapped(alignment)
     faults = [*_negations(alignment), *_quantities(alignment), *_signs(alignment)]
+    faults += _bounds(alignment)
     if shape == "fact":
         faults += _denials_of_question(alignment)
-    if is_converse(alignment):
+    if opposites and turned and is_converse(alignment):
         return faults
     if turned:
         faults.append(Fault("swapped", turned))
@@ -114,16 +125,32 @@ def _phrase_end(first: Term, terms: Sequence[Term]) -> int:
 
 
 def _opposites(alignment: Alignment) -> Iterator[Fault]:
-    surplus = Counter(t.key for t in alignment.answer) - Counter(t.key for t in alignment.back)
-    lacking = {(term.key, term.negated) for term in alignment.lacking}
-    for term in alignment.answer:
-        opposites = lexicon.opposites_of(term.key) if term.key in surplus else ()
-        if any((key, term.negated) in lacking for key in opposites):
+    back, answer = terms_of(alignment.back_text), terms_of(alignment.answer_text)
+    given = {term.word for term in answer}
+    directions = [t for t in back if t.word in lexicon.DIRECTIONS and t.word not in given]
+    lacking = {(_sense(term), term.negated) for term in (*alignment.lacking, *directions)}
+    opposed = {(key, negated) for own, negated in lacking for key in lexicon.opposites_of(own)}
+    for term in answer if opposed else ():
+        if (_sense(term), term.negated) in opposed and _count(term, answer) > _count(term, back):
             yield Fault("opposite", alignment.answer_text[term.start : term.end])
+            opposed.remove((_sense(term), term.negated))
+
+
+def _sense(term: Term) -> str:
+    """A term's key as a word: "first" is a number, but also the opposite of "last"."""
+    return term.key if term.size and not term.quantity else lexicon.key_of(term.word)
+
+
+def _count(term: Term, terms: Sequence[Term]) -> int:
+    return [other.key for other in terms].count(term.key)
 
 
 def _quantities(alignment: Alignment) -> Iterator[Fault]:
-    wanted = [term.quantity for term in alignment.lacking if term.quantity]
+    wanted = [term.quantity for term in alignment.lacking if term.quantity][:_MOST_NUMBERS]
+    if not wanted and any(term.quantity for term in alignment.extra):  # 1, 2 for 1, 1
+        numbers = [term for term in alignment.back if term.quantity][:_MOST_NUMBERS]
+        fewer = [t for t in numbers if 0 < _count(t, alignment.answer) < _count(t, numbers)]
+        wanted = [term.quantity for term in fewer if term.quantity]
     # A number from the question is context, unless it is the whole answer.
     offered = (
         alignment.answer if len(alignment.answer) == 1 > alignment.used[0] else alignment.extra
@@ -135,6 +162,14 @@ def _quantities(alignment: Alignment) -> Iterator[Fault]:
             yield Fault("unit" if only_unit else "number", quote)
 
 
+def _bounds(alignment: Alignment) -> Iterator[Fault]:
+    """Finds "more than 46", where the back is exactly 46."""
+    if len(alignment.back) == 1 and alignment.back[0].quantity and alignment.recall:
+        bound = _BOUND.fullmatch(fold(alignment.answer_text))
+        if bound and not _BOUND.search(fold(alignment.back_text)) and len(alignment.answer) <= 3:
+            yield Fault("number", alignment.answer_text)
+
+
 def _signs(alignment: Alignment) -> Iterator[Fault]:
     if any(term.kind == "sign" for term in alignment.lacking):
         for term in alignment.extra:
@@ -144,6 +179,8 @@ def _signs(alignment: Alignment) -> Iterator[Fault]:
 
 def _is_guessing(alignment: Alignment, shape: Shape) -> bool:
     """Several candidates, of which some are right."""
+    if _has_it_both_ways(alignment):
+        return True
     if shape == "prose" or alignment.recall < 0.5:
         return False
     others = alignment.extra
@@ -176,6 +213,17 @@ def _is_guessing(alignment: Alignment, shape: Shape) -> bool:
     if len(phrases) == 1:
         return only_names and len(alignment.back) == 1 and size_of(alignment.extra) >= 3
     return len(rivals) >= parts and only_items
+
+
+def _has_it_both_ways(alignment: Alignment) -> bool:
+    """Finds "rises or falls", where the back has one of the two."""
+    wanted = index_of(alignment.back_text).keys
+    return any(
+        _EITHER.fullmatch(alignment.answer_text, one.end, two.start)
+        and two.key in lexicon.opposites_of(one.key)
+        and (one.key in wanted) != (two.key in wanted)
+        for one, two in pairwise(alignment.answer[:_LONGEST_HEDGE])
+    )
 
 
 def _are_alike(numbers: list[Term]) -> bool:

@@ -12,6 +12,8 @@ from canvas_daemon.grading.grade import Fault
 from canvas_daemon.grading.text.markup import fold
 from canvas_daemon.grading.text.terms import Term, terms_of
 
+_PRONOUN = re.compile(r"(?:because )?(?:it|they|he|she)\b", re.I)
+
 
 def features_of(alignment: Alignment, faults: Sequence[Fault]) -> dict[str, float]:
     back, answer, credits = alignment.back, alignment.answer, alignment.credits
@@ -69,10 +71,15 @@ def _point_shares(alignment: Alignment) -> Iterator[float]:
     """Chinese items share characters (客运合同, 货运合同): the pairs that tell them apart count."""
     repeats = Counter((one.key, two.key) for one, two in pairwise(alignment.back))
     asked, said = _pairs(alignment.question), _pairs(alignment.answer)
+    uses = Counter([term.key for term in alignment.back])
     for point in alignment.points:
         terms = [alignment.back[at] for at in point]
         if len(terms) < 3 or any(term.kind != "han" for term in terms):
-            yield alignment.coverage(point)
+            # "Left atrium" is not half of "right atrium".
+            share = alignment.coverage(point)
+            found = (alignment.back[at] for at in point if alignment.credits[at])
+            is_borrowed = share < 0.7 and all(uses[term.key] > 1 for term in found)
+            yield 0 if is_borrowed else share
             continue
         worth = {p: (0.15 if p in asked else 1) / repeats[p] ** 2 for p in sorted(_pairs(terms))}
         share = sum(worth[pair] for pair in worth if pair in said) / sum(worth.values())
@@ -86,10 +93,12 @@ def replaced(alignment: Alignment) -> list[Term]:
     lacking = [
         c < 0.5 and not given for c, given in zip(alignment.credits, alignment.given, strict=True)
     ]
+    has_pronoun = bool(_PRONOUN.match(alignment.answer_text))
     return [
         run[0]
         for between, run in _runs(alignment.back, lacking).items()
         if between in strangers and between != ("", "") and size_of(run) <= 2
+        if not (has_pronoun and not between[0] and run[-1].name)  # "they" stands for the names
     ]
 
 

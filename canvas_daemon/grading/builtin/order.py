@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from canvas_daemon.grading.builtin.alignment import Alignment
 from canvas_daemon.grading.text import lexicon
@@ -14,6 +14,7 @@ _ASKS_FOR_ORDER = re.compile(
     re.I,
 )
 _PASSIVE = re.compile(r"\b(?:is|are|was|were|been|gets?) (?:\w+ ){1,3}by\b|[被由]")
+_RATIO = re.compile(r"\d+(?: ?: ?\d+)+")
 _LONGEST_ROLE = 6
 _LONGEST_SEARCH = 60
 
@@ -34,10 +35,26 @@ def swapped(alignment: Alignment) -> str | None:
     quote = alignment.answer_text[answer[span][0].start : answer[span][-1].end]
     if "→" in alignment.back_text or _ASKS_FOR_ORDER.search(alignment.question_text):
         return quote if len(alignment.points) > 1 else None
+    if _RATIO.fullmatch(alignment.back_text) and _RATIO.fullmatch(alignment.answer_text):
+        return quote
     is_date = all(term.quantity for term in back[span])  # 20 July 1969, 1969-07-20
     if is_date or _keeps_phrases_whole(alignment, back, given):
         return None
-    return quote if _is_exchange(back[span], answer[span]) else None
+    repeated = {key for key, count in Counter(wanted).items() if count > 1}
+    for part in (span, *_rearranged(wanted, given)):
+        if _is_exchange(back[part], answer[part], repeated):
+            return alignment.answer_text[answer[part][0].start : answer[part][-1].end]
+    return None
+
+
+def _rearranged(wanted: list[str], given: list[str]) -> Iterator[slice]:
+    """The shortest stretches that hold the same keys in another order."""
+    start = 0
+    for end in range(1, len(wanted) + 1):
+        if sorted(wanted[start:end]) == sorted(given[start:end]):
+            if end - start > 2:
+                yield slice(start, end)
+            start = end
 
 
 def _shared(back: Sequence[Term], answer: Sequence[Term]) -> tuple[list[Term], list[Term]]:
@@ -46,8 +63,8 @@ def _shared(back: Sequence[Term], answer: Sequence[Term]) -> tuple[list[Term], l
         [term for term in terms if term.size or term.word in lexicon.DIRECTIONS]
         for terms in (back, answer)
     ]
-    wanted, given = (Counter(term.key for term in side) for side in sides)
-    one, other = ([t for t in side if wanted[t.key] == given[t.key]] for side in sides)
+    wanted, given = (Counter([term.key for term in side]) for side in sides)
+    one, other = ([t for t in side if wanted.get(t.key) == given.get(t.key)] for side in sides)
     return one, other
 
 
@@ -67,7 +84,7 @@ def _keeps_phrases_whole(alignment: Alignment, back: list[Term], given: list[str
     return len(phrases) > 1 and all(f" {phrase} " in line for phrase in phrases if phrase)
 
 
-def _is_exchange(back: list[Term], answer: list[Term]) -> bool:
+def _is_exchange(back: list[Term], answer: list[Term], repeated: set[str]) -> bool:
     """Is the back A, relation, B where the answer is B, relation, A?"""
     wanted, given = [term.key for term in back], [term.key for term in answer]
     for first in range(1, min(_LONGEST_ROLE, len(back) - 2) + 1):
@@ -81,8 +98,9 @@ def _is_exchange(back: list[Term], answer: list[Term]) -> bool:
             mutual = one_clause and any(
                 lexicon.SYMMETRIC.match(term.word) or term.word in "+=*" for term in relation
             )
-            # "Terminal 1 and the positive terminal": what lies between is part of a name.
-            mutual |= not one_clause and len(back) - first - last == 1
+            if not one_clause and len(relation) == 1:
+                # What lies between is part of a name ("pin 1 and pin 2"), or another item.
+                mutual = relation[0].key in repeated or relation[0].clause != back[-1].clause
             if not mutual and any(term.size for term in back[-last:]):
                 return True
     return False

@@ -78,7 +78,12 @@ def _is_list(alignment: Alignment) -> bool:
         return item_size <= (6 if re.search(f"[{HAN}]", text) else 3) and items <= 16
     if re.search("[和与及]", text) or (items > 2 and re.search(f"[{HAN}]", text)):
         return item_size <= 5
-    return (items > 2 or " and " in text) and item_size <= 2.8 and not _has_verb(text)
+    return (items > 2 or " and " in text) and item_size <= 2.8 and not _is_sentence(text)
+
+
+def _is_sentence(text: str) -> bool:
+    """An "and" in "They use light and water to make sugar" does not make it a list."""
+    return _has_verb(text) or any(term.word in ("to", "by", "into") for term in terms_of(text)[1:])
 
 
 def _has_verb(text: str) -> bool:

@@ -24,7 +24,8 @@ FUNCTION_WORDS = (
         "a an the of in on at with as it its they them their he she his her him we you your i my "
         "me our this that these those there here which who whom whose what when where why how so "
         "because since if then but also just very really about approximately roughly around s "
-        "some any each such while whereas etc via think believe answer called get gets got "
+        "some any each such while whereas etc via think believe remember answer called get "
+        "gets got still already actually simply "
         "的 了 是 之 等 在 有 为 其 这 那 它 他 她 我 们 个 就 也 而 并 吗 呢 吧 啊 着 所 以 将 "
         "很 什 么 哪 些 第"
     )
@@ -35,6 +36,7 @@ NEGATORS = _words(
     "不 没 无 非 未 勿"
 )
 EXCLUSIONS = ("anything but", "anywhere but", "except", "other than", "rather than", "instead of")
+EXCLUSION_ENDS = frozenset(phrase.split()[-1] for phrase in EXCLUSIONS)
 NOT_NEGATION = re.compile(
     r"not (?:only|just)\b|no\.? ?\d|no matter|不[仅但过断管论少]|非[常洲]|未来|无[论数]", re.I
 )
@@ -54,7 +56,8 @@ fast quick rapid quickly rapidly|faster quicker|begin start began commence|end f
 stop halt cease|make made produce create generate synthesize synthesise build built|
 increase rise raise rose grow|decrease fall drop reduce decline|
 change convert turn transform become|need require|use utilize|show display indicate|
-keep kept maintain|store hold held contain|carry transport|move travel flow|buy bought purchase|
+keep kept maintain|stay remain|store hold held contain|carry transport|move travel flow|
+buy bought purchase|
 help assist aid|allow let permit enable|prevent block|same identical equal|
 connect attach join link hook|separate disconnect|broken damage|yes true correct yeah|
 no false incorrect nope|wrote write written|give gave given provide supply|take took taken|
@@ -76,9 +79,10 @@ push pull|buy sell|good bad|thick thin|thicker thinner|wet dry|hard soft|loud qu
 farther closer|far near|top bottom|begin end|allow prevent|accept reject|donate accept|
 directly inversely|stimulate inhibit|activate inhibit|series parallel|always sometimes|all only|
 constrict dilate|maximum minimum|clockwise anticlockwise|clockwise counterclockwise|
-supply demand|高 低|大 小|多 少|长 短|快 慢|增 减|升 降|上 下|左 右|前 后|南 北|东 西|正 负|
+supply demand|toward away|towards away|into out|internal external|
+高 低|大 小|多 少|长 短|快 慢|增 减|升 降|上 下|左 右|前 后|南 北|东 西|正 负|
 正 反|内 外|冷 热|强 弱|开 关|进 出|吸 放|对 错|真 假|好 差|好 坏|优 缺|酸 碱|奇 偶|阴 阳|早 晚|
-远 近|轻 重|买 卖|先 后|动 静
+远 近|轻 重|买 卖|先 后|动 静|涨 跌
 """
 _OPPOSED_PREFIXES = [
     pair.split("/")
@@ -90,13 +94,22 @@ _OPPOSED_PREFIXES = [
 ]
 # Endings that name different things (nitrate, nitrite), however alike they look.
 _TELLING_ENDING = re.compile(r"(.*)(ate|ite|ide|ane|ene|yne|ine|ose|ase|ol|al|ium|eum)$")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ating|ated|ates?|ings?|ed|ly|(?<![sui])e?s|e)$")
+_QUALITIES = [  # durability, acidity, resistance
+    (re.compile(r"(?<=\w{3})bility$"), "ble"),
+    (re.compile(r"(?<=\w{4})ity$"), ""),
+    (re.compile(r"(?<=\w{4}[ae]n)c(?:es?|y)$"), "t"),
+]
+_ENDING = re.compile(
+    r"(?<=\w{3})(?:ations?|ions?|ating|ated|ates?|ings?|ements?|ed|ly|es|(?<![sui])s|e)$"
+)
 
 
 @lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     if len(word) > 4:
         word = re.sub(r"(?:ies|ied)$", "y", word)
+    for ending, adjective in _QUALITIES:
+        word = ending.sub(adjective, word)
     stem = _ENDING.sub("", word)
     return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
 
@@ -121,13 +134,13 @@ def _opposites() -> dict[str, set[str]]:
     return opposites
 
 
-_OPPOSITE_KEYS = _opposites()
+OPPOSITE_KEYS = _opposites()
 
 
 @lru_cache(maxsize=8192)
 def opposites_of(key: str) -> frozenset[str]:
     """Keys of the opposite meaning. Most of those made from prefixes are not words: no matter."""
-    found = set(_OPPOSITE_KEYS.get(key, ()))
+    found = set(OPPOSITE_KEYS.get(key, ()))
     for pair in _OPPOSED_PREFIXES if key.isascii() else ():
         for own, other in (pair, pair[::-1]):
             root = key[len(own) :]

@@ -5,8 +5,9 @@ import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 
-MAX_CHARACTERS = 20_000  # bounds the time that a pasted book can take
+MAX_CHARACTERS = 8_000  # three pages or so; bounds the time that a pasted book can take
 
+_GAP = re.compile(r"([\s|:-]{40})[\s|:-]+")  # the patterns below are slow on a long one
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹⁺⁻ⁿ]+")
 _MISDECODED = re.compile("[ÃÂ][\x80-\xbf]|â€")
 _SIGNS = str.maketrans(
@@ -52,9 +53,10 @@ _LATEX = [
         (r"\^\s*\{\s*(-?\w+)\s*\}", r"^\1"),
         (r"\{", "("),
         (r"\}", ")"),
-        (r"[^\S\n]+", " "),
     ]
 ]
+_MATHS_MARK = re.compile(r"[\\$^_{}>]|[<!]=|\+/?-")  # without one, no LaTeX pattern can match
+_SPACES = re.compile(r"[^\S\n]+")
 _NUMBERING = re.compile(r"(?:^|(?<=[\s;:。,、]))(\d\d?)(?:\.(?!\d)|[)、])|\((\d\d?)\)")
 _EMPHASIS = re.compile(r"(\*\*|==)(?=\S)(.{1,400}?)(?<=\S)\1")
 
@@ -62,7 +64,7 @@ _EMPHASIS = re.compile(r"(\*\*|==)(?=\S)(.{1,400}?)(?<=\S)\1")
 @lru_cache(maxsize=256)
 def plain(text: str) -> str:
     """The text without its markup. Case and accents stay, for quoting back to the learner."""
-    text = text[:MAX_CHARACTERS]
+    text = _GAP.sub(r"\1", text)[:MAX_CHARACTERS]
     if _MISDECODED.search(text):  # UTF-8 read as Windows-1252, common in imported decks
         with suppress(UnicodeError):
             text = text.encode("cp1252").decode()
@@ -71,11 +73,13 @@ def plain(text: str) -> str:
     for pattern, replacement in _MARKDOWN:
         text = pattern.sub(replacement, text)
     text = _without_numbering(text)
+    if not _MATHS_MARK.search(text):
+        return _SPACES.sub(" ", text).strip()
     for _ in range(3):  # fractions within fractions
         text = _FRACTION.sub(_divided, text)
     for pattern, replacement in _LATEX:
         text = pattern.sub(replacement, text)
-    return text.strip()
+    return _SPACES.sub(" ", text).strip()
 
 
 def emphasised(text: str) -> list[str]:
@@ -85,7 +89,7 @@ def emphasised(text: str) -> list[str]:
 
 def fold(text: str) -> str:
     """Without case or accents. Marks that make another letter, as in kana, stay."""
-    if text.isascii():
+    if text.isascii() or (len(text) == 1 and "一" <= text <= "鿿"):
         return text.lower()
     letters = unicodedata.normalize("NFD", text.casefold().replace("≠", "!="))
     bare = re.sub("[\u0300-\u036f]", "", letters).translate(_STROKED)

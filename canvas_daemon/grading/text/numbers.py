@@ -49,9 +49,13 @@ _HAN = re.compile(
 _STARTS = frozenset([*_SMALL, "half", *_HAN_DIGITS, "十"])
 
 
+def may_start_number(token: str) -> bool:
+    return not token.isalpha() or token in _ROMAN or token.lower() in _STARTS
+
+
 def number_at(text: str, start: int, token: str) -> Number | None:
     """The number whose spelling begins with `token`, at `start`."""
-    if digits := _DIGITS.match(text, start):
+    if token[0] in ".0123456789" and (digits := _DIGITS.match(text, start)):
         return _of_digits(digits)
     if token in _ROMAN and len(token) > 1:
         return Number(_ROMAN[token], 0, start + len(token))

@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from canvas_daemon.grading.text import lexicon
 from canvas_daemon.grading.text.markup import fold
-from canvas_daemon.grading.text.numbers import Number, number_at
+from canvas_daemon.grading.text.numbers import Number, may_start_number, number_at
 from canvas_daemon.grading.text.units import Unit, unit_at
 
 HAN = "\u3040-\u30ff\u3400-\u9fff"  # with kana: scripts that put no space between words
 HAN_SIZE = 0.55  # a Chinese word is about two characters
 
+_SIZES = {"function": 0, "negator": 0, "han": HAN_SIZE}
 _LETTER = rf"(?:[^\W\d_{HAN}]|[\u0900-\u0963\u0e31-\u0e4e])"
 _TOKEN = re.compile(
     rf"(?P<han>[{HAN}〇])|(?P<digits>(?<![\w.])\.(?=\d)|\d)"
@@ -75,13 +76,7 @@ class Term(Struct):
     quantity: Quantity | None = None
     name: bool = False  # capitalised, and not for starting a sentence
     negated: bool = False
-
-    @property
-    def size(self) -> float:
-        """How much it says, in words."""
-        if self.kind in ("function", "negator"):
-            return 0
-        return HAN_SIZE if self.kind == "han" else 1
+    size: float = 1  # how much it says, in words
 
 
 @lru_cache(maxsize=256)
@@ -100,13 +95,14 @@ def terms_of(text: str) -> tuple[Term, ...]:
             clause = term.clause = clause + 1
         if term.start in fillers:
             term.kind = "function"
+        term.size = _SIZES.get(term.kind, 1)
         while terms and terms[-1].end > term.start:  # "minus" and the like, now part of a number
             terms.pop()
         terms.append(term)
         at = term.end
     if not any(term.size for term in terms):  # a vocabulary card for "she" or "because"
         for term in terms:
-            term.kind = "word"
+            term.kind, term.size = "word", 1
     _mark_negated(terms)
     return tuple(terms)
 
@@ -117,8 +113,9 @@ def _word(text: str, token: re.Match[str], clause: int) -> Term:
     if len(word) == 1 and "α" <= word <= "ω" and not re.search("[α-ω]{2}", text):
         word = unicodedata.name(word).split()[-1].lower().replace("lamda", "lambda")
     term = Term("word", word, word, start, end, clause)
-    opens = start == 0 or text[max(0, start - 2) : start].strip()[-1:] in ("", ".", "!", "?")
-    term.name = token[0][0].isupper() and (not opens or (len(word) > 1 and token[0].isupper()))
+    if text[start].isupper():
+        opens = text[max(0, start - 2) : start].strip()[-1:] in ("", ".", "!", "?")
+        term.name = not opens or (len(word) > 1 and token[0].isupper())
     if token.lastgroup == "sign":
         term.kind = "sign"
     elif _negates(text, term):
@@ -135,8 +132,8 @@ def _word(text: str, token: re.Match[str], clause: int) -> Term:
 def _negates(text: str, term: Term) -> bool:
     if term.word == "no" and not _NO_GOES_ON.match(text, term.end):
         return False  # the opposite of yes
-    if text[max(0, term.end - 14) : term.end].lower().endswith(lexicon.EXCLUSIONS):
-        return True
+    if term.word in lexicon.EXCLUSION_ENDS:
+        return text[max(0, term.end - 14) : term.end].lower().endswith(lexicon.EXCLUSIONS)
     if term.word not in lexicon.NEGATORS and not term.word.endswith("n't"):
         return False
     return not lexicon.NOT_NEGATION.match(text, term.start)
@@ -151,9 +148,11 @@ def _is_label(text: str, term: Term) -> bool:
 
 
 def _quantity(text: str, token: re.Match[str], clause: int) -> Term | None:
+    month = _MONTH_NUMBERS.get(token[0].lower())
+    if not (month or token[0] == "I" or may_start_number(token[0])):
+        return None
     start, end = token.span()
     before = text[max(0, start - 10) : start]
-    month = _MONTH_NUMBERS.get(token[0].lower())
     if month and (re.search(r"\d(?:\w\w)? (?:of )?$", before) or _DATE_GOES_ON.match(text, end)):
         quantity = Quantity(month, 0, Unit("month of the year", 1))
     else:

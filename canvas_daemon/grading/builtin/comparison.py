@@ -1,0 +1,155 @@
+"""An answer beside one reading of one back, and the rules that decide the plain cases."""
+
+import re
+from typing import NamedTuple
+
+from canvas_daemon.grading.builtin.alignment import Alignment, size_of
+from canvas_daemon.grading.builtin.faults import faults_of, has_rival, is_converse
+from canvas_daemon.grading.builtin.features import items_found, replaced
+from canvas_daemon.grading.builtin.readings import Reading, shape_of
+from canvas_daemon.grading.text import lexicon
+from canvas_daemon.grading.text.terms import Term, terms_of
+
+# In words that say something. A back this short is learnt whole: half of it earns a pass, and
+# a word changed in it is no accident of phrasing.
+SHORT_BACK = 9
+_VERDICTS = ("yes", "no")
+_ASKS_FOR_FORM = re.compile(
+    r"\b(?:tense|plural|singular|participle|comparative|superlative|conjugate|you spell)\b"
+    r"|过去式|分词|复数形式|比较级|最高级|拼写",
+    re.I,
+)
+
+
+class Ruling(NamedTuple):
+    right: bool | None  # None leaves it to the weights
+    doubtful: bool = False
+
+
+class Comparison:
+    def __init__(self, question: str, reading: Reading, answer: str) -> None:
+        self.reading = reading
+        self.alignment = aligned = Alignment(question, reading.text, answer)
+        self.shape = shape_of(aligned)
+        self.faults = tuple(faults_of(aligned, self.shape))
+        self.likeness = (2 * aligned.recall + aligned.precision) / 3
+        self.merit = self.likeness * reading.best_score / 100 - 0.15 * bool(self.faults)
+        self._lost, self._added = size_of(aligned.lacking), size_of(aligned.extra)
+        self._is_short = size_of(aligned.back) <= SHORT_BACK
+
+    def completeness(self) -> float:
+        aligned = self.alignment
+        if self.shape == "list":
+            return items_found(aligned)
+        new = [at for at, given in enumerate(aligned.given) if not given]
+        share = aligned.coverage(new) if new else aligned.recall
+        return max(share, 0.8) if self._has_surname() else share
+
+    def ruling(self) -> Ruling:
+        aligned = self.alignment
+        if self.faults:
+            return self._on_faults()
+        if self._is_another_form():
+            return Ruling(False)
+        is_whole = min(aligned.credits) == 1 and not self._added and items_found(aligned) == 1
+        if is_whole or (self._lost <= 1 and self._added <= 1 and is_converse(aligned)):
+            return Ruling(True)
+        if len(aligned.answer) == 1 and aligned.answer[0].key == aligned.back[0].key in _VERDICTS:
+            return Ruling(True)  # the verdict, without the reason
+        if not aligned.recall and all(aligned.given) and all(aligned.echoed):
+            return Ruling(False)  # the other choice that the question offers
+        return {"fact": self._on_fact, "list": self._on_list, "prose": self._on_prose}[self.shape]()
+
+    def _on_faults(self) -> Ruling:
+        aligned, kinds = self.alignment, {fault.kind for fault in self.faults}
+        # A date or a sentence with other numbers in it may be another way to say the same.
+        terse = max(len(aligned.back), len(aligned.answer)) == 1
+        doubt = kinds == {"number"} and not terse and aligned.recall < 0.5
+        doubt |= kinds == {"number"} and len(aligned.back) == 1 and not self._lost  # "over 18"
+        if self.shape == "fact" or "guesses" in kinds:
+            return Ruling(False, doubt)
+        limit = 0 if kinds == {"swapped"} else 1
+        lost_little = self._lost <= limit + ("negation" not in kinds)
+        if lost_little and self._added <= limit + len(self.faults):
+            return Ruling(False, doubt)
+        return Ruling(None, True)
+
+    def _on_fact(self) -> Ruling:
+        aligned, is_person = self.alignment, self._asks_for_a_person()
+        if is_person and self._has_surname() and not self._added:
+            return Ruling(True)
+        if aligned.credits[-1] < 0.5 and not aligned.given[-1]:
+            # The last word is the head of a term: "carbon" is not "carbon dioxide".
+            is_term = len(aligned.back) == 2 and not any(term.name for term in aligned.lacking)
+            is_first_name = is_person and not self._added
+            if is_term or is_first_name or not replaced(aligned):
+                return Ruling(
+                    False if (is_term or is_first_name) and aligned.recall else None, True
+                )
+        if replaced(aligned):
+            return self._on_changed_word()
+        if _qualifies(aligned.lacking, aligned.back) and not self._added:
+            return Ruling(False, True)  # "Korea" for "South Korea"
+        is_bare = len(terms_of(aligned.answer_text)) == len(aligned.answer) <= 3
+        is_crowded = is_bare and len(aligned.back) == 1 and self._added >= 2
+        is_narrowed = is_bare and _qualifies(aligned.extra, aligned.answer)
+        return Ruling(None, is_crowded or is_narrowed or has_rival(aligned))
+
+    def _on_list(self) -> Ruling:
+        found = items_found(self.alignment)
+        if self._is_short and found >= 0.5 and not self._added:
+            return Ruling(True)
+        if not self._is_short and self.alignment.precision < 0.7:
+            return Ruling(None, True)  # long items, in the learner's own words
+        # A word too many may be a synonym of the item that is missing.
+        if found < 0.68 or (self._is_short and replaced(self.alignment)):
+            return Ruling(False, self._added > 0)
+        return Ruling(None, self._added > 0)
+
+    def _on_prose(self) -> Ruling:
+        aligned = self.alignment
+        if replaced(aligned):
+            return self._on_changed_word()
+        is_half = self._is_short and 0.4 <= aligned.recall < 0.7
+        if is_half and not self._added and self._is_statement():
+            return Ruling(True, True)
+        return Ruling(None)
+
+    def _on_changed_word(self) -> Ruling:
+        """The back with a word changed: a synonym or the very mistake. Failing is safer."""
+        is_verbatim = self._lost <= 2 and self._added <= 3
+        matters = self._is_short or self.alignment.recall < (0.85 if self.shape == "fact" else 0.65)
+        return Ruling(False if is_verbatim and matters else None, True)
+
+    def _is_another_form(self) -> bool:
+        """A card that asks for one form of a word wants that form: "walked", not "walking"."""
+        aligned = self.alignment
+        if len(aligned.back) != 1 or not _ASKS_FOR_FORM.search(aligned.question_text):
+            return False
+        return aligned.back[0].word not in {term.word for term in aligned.answer}
+
+    def _is_statement(self) -> bool:
+        """Does it say enough of its own to be more than a few of the right words?"""
+        aligned = self.alignment
+        said = zip(aligned.answer, aligned.echoed, strict=True)
+        own = {term.key: term.size for term, echoed in said if not echoed}
+        back, answer = (" ".join(t.key for t in terms) for terms in (aligned.back, aligned.answer))
+        return sum(own.values()) >= (3 if answer in back else 4)
+
+    def _asks_for_a_person(self) -> bool:
+        aligned = self.alignment
+        return aligned.question_text.lower().startswith("who") and len(aligned.points) == 1
+
+    def _has_surname(self) -> bool:
+        """Is the back a name, of which the answer has at least the last part?"""
+        aligned = self.alignment
+        is_name = all(aligned.back_text[term.start].isupper() for term in aligned.back)
+        is_told = aligned.credits[-1] == 1 and not aligned.given[-1]
+        return self.shape == "fact" and is_name and is_told and aligned.back[-1].name
+
+
+def _qualifies(words: list[Term], terms: list[Term]) -> bool:
+    """Is the first of the terms among these words, and one of a pair such as east and west?"""
+    first = terms[0]
+    is_word = first.kind == "word" and len(terms) > 1 and terms[1].start == first.end + 1
+    return is_word and words == [first] and first.key in lexicon.OPPOSITE_KEYS

@@ -18,8 +18,9 @@ from pathlib import Path
 from statistics import median
 
 from canvas_daemon.config.schema import Config
-from canvas_daemon.operations import choosing, firing, maps, publishing, today
-from canvas_daemon.operations.scanning import scan
+from canvas_daemon.operations.intake.scanning import scan
+from canvas_daemon.operations.offering import choosing, firing, publishing
+from canvas_daemon.operations.pages import maps, today
 from canvas_daemon.operations.setup import Setup, calendar_of
 from canvas_daemon.operations.state_dir import StateDir
 from canvas_daemon.operations.workspace import Workspace

@@ -23,8 +23,8 @@ from canvas_daemon.config.schema import Fsrs
 from canvas_daemon.graph.opening import opened
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.operations import graph_tasks
-from canvas_daemon.operations.workers import Call, Worker
+from canvas_daemon.operations.background import graph_tasks
+from canvas_daemon.operations.background.workers import Call, Worker
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import DAY, Calendar
 from canvas_daemon.study.memory import Scheduler

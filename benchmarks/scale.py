@@ -18,9 +18,9 @@ from pathlib import Path
 
 from benchmarks import big_vault
 from canvas_daemon.operations import clock, passes
-from canvas_daemon.operations.graph_job import graph_lag
-from canvas_daemon.operations.jobs import Jobs
-from canvas_daemon.operations.scanning import scan
+from canvas_daemon.operations.background.graph_job import graph_lag
+from canvas_daemon.operations.background.jobs import Jobs
+from canvas_daemon.operations.intake.scanning import scan
 from canvas_daemon.operations.setup import Flags, find_setup
 from canvas_daemon.operations.workspace import Workspace
 

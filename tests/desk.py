@@ -11,10 +11,10 @@ from click.testing import CliRunner
 
 from canvas_daemon.cli import main
 from canvas_daemon.operations import passes, reports
-from canvas_daemon.operations.graph_job import GraphJob
-from canvas_daemon.operations.job_list import all_jobs
-from canvas_daemon.operations.jobs import Jobs
-from canvas_daemon.operations.planning import TrainingJob
+from canvas_daemon.operations.background.graph_job import GraphJob
+from canvas_daemon.operations.background.job_list import all_jobs
+from canvas_daemon.operations.background.jobs import Jobs
+from canvas_daemon.operations.offering.planning import TrainingJob
 from canvas_daemon.operations.setup import Flags, find_setup
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import to_instant

@@ -11,7 +11,7 @@ from fastapi.security import HTTPBearer
 from canvas_daemon.api import models
 from canvas_daemon.operations import clock, completion, reports
 from canvas_daemon.operations.card_schedule import schedule_of
-from canvas_daemon.operations.optimising import optimise_now
+from canvas_daemon.operations.personalising.optimising import optimise_now
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.workspace import Workspace
 

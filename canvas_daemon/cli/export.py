@@ -22,7 +22,7 @@ def export(workspace: Workspace, file: str | None, as_json: bool) -> None:
 
     It goes to Reviews/revlog.csv, or to a new FILE; - is stdout.
     """
-    from canvas_daemon.operations.tuning_tasks import own_log  # Loads numpy.
+    from canvas_daemon.operations.personalising.tuning_tasks import own_log  # Loads numpy.
     from canvas_daemon.tuning.own_reviews import revlog_csv
 
     if file == "-" and as_json:

@@ -9,9 +9,9 @@ import click
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
 from canvas_daemon.operations import clock, passes, reports
-from canvas_daemon.operations.job_list import all_jobs
-from canvas_daemon.operations.jobs import Jobs
-from canvas_daemon.operations.marking import next_rest_ends
+from canvas_daemon.operations.background.job_list import all_jobs
+from canvas_daemon.operations.background.jobs import Jobs
+from canvas_daemon.operations.intake.marking import next_rest_ends
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import SECOND
 from canvas_daemon.study.facts import Corrected, Reviewed, TakenBack

@@ -6,8 +6,8 @@ import click
 
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import print_json, progress_bars, say
-from canvas_daemon.operations.optimising import optimise_now, undo_adoption
 from canvas_daemon.operations.passes import leave_in_order
+from canvas_daemon.operations.personalising.optimising import optimise_now, undo_adoption
 from canvas_daemon.operations.workspace import Workspace
 
 

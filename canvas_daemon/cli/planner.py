@@ -12,7 +12,7 @@ from canvas_daemon.cli.output import print_json, print_table, progress_bars, say
 from canvas_daemon.config.schema import Fsrs
 from canvas_daemon.operations import clock
 from canvas_daemon.operations.learner import learner_of
-from canvas_daemon.operations.planning import train_now
+from canvas_daemon.operations.offering.planning import train_now
 from canvas_daemon.operations.setup import Flags, find_setup
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.planner.comparison import FEWEST_SEEDS

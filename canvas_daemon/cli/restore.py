@@ -6,7 +6,8 @@ import click
 
 from canvas_daemon.cli.options import json_option, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
-from canvas_daemon.operations import clock, restoring
+from canvas_daemon.operations import clock
+from canvas_daemon.operations.safekeeping import restoring
 from canvas_daemon.operations.workspace import Workspace
 
 

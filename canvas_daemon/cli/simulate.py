@@ -23,7 +23,7 @@ def simulate(
     workspace: Workspace, days: int, seed: int, moment: datetime | None, as_json: bool
 ) -> None:
     """Forecast your workload and memory at several desired retentions."""
-    from canvas_daemon.operations.tuning_tasks import forecast_of  # Loads numpy.
+    from canvas_daemon.operations.personalising.tuning_tasks import forecast_of  # Loads numpy.
     from canvas_daemon.tuning.forecast_note import explain_recommendation, outlook_rows
 
     with progress_bars() as progress:

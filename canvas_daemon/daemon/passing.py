@@ -9,12 +9,12 @@ from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.daemon.settings import file_stamp
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations import clock, passes
-from canvas_daemon.operations.firing import FiringJob, owed_firing
-from canvas_daemon.operations.job_list import all_jobs
-from canvas_daemon.operations.jobs import Jobs
-from canvas_daemon.operations.marking import next_rest_ends
-from canvas_daemon.operations.recovery import journal_inode
-from canvas_daemon.operations.scanning import scan
+from canvas_daemon.operations.background.job_list import all_jobs
+from canvas_daemon.operations.background.jobs import Jobs
+from canvas_daemon.operations.intake.marking import next_rest_ends
+from canvas_daemon.operations.intake.scanning import scan
+from canvas_daemon.operations.offering.firing import FiringJob, owed_firing
+from canvas_daemon.operations.safekeeping.recovery import journal_inode
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import SECOND

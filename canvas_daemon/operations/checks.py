@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from canvas_daemon.errors import ProblemError, UsageError
 from canvas_daemon.grading.grade import PASS_LINE, Attempt, Grade
-from canvas_daemon.operations import serving
-from canvas_daemon.operations.graph_job import GraphJob, graph_lag
-from canvas_daemon.operations.recovery import journal_inode
+from canvas_daemon.operations.background.graph_job import GraphJob, graph_lag
+from canvas_daemon.operations.background.workers import Call, Worker
+from canvas_daemon.operations.safekeeping import serving
+from canvas_daemon.operations.safekeeping.recovery import journal_inode
 from canvas_daemon.operations.setup import Flags, Setup, find_setup
-from canvas_daemon.operations.workers import Call, Worker
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.vault import layout, scanning
 

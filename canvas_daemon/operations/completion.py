@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.operations import serving
-from canvas_daemon.operations.rating import new_review, record_review
+from canvas_daemon.operations.intake.rating import new_review, record_review
 from canvas_daemon.operations.reports import day_start
+from canvas_daemon.operations.safekeeping import serving
 from canvas_daemon.operations.workspace import UnknownCardError, Workspace
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant

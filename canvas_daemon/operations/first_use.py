@@ -7,7 +7,7 @@ from msgspec import Struct
 from canvas_daemon.canvas.reading import UnreadableCanvasError, parse_canvas
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations.bundled import bundled
-from canvas_daemon.operations.scanning import is_study_canvas
+from canvas_daemon.operations.intake.scanning import is_study_canvas
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.study.ratings import ratings_by_colour
 from canvas_daemon.study.sightings import cards_on, notes_shown

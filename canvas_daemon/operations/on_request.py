@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import choosing, cramming, firing, passes, serving
-from canvas_daemon.operations.scanning import scan
+from canvas_daemon.operations import passes
+from canvas_daemon.operations.intake.scanning import scan
+from canvas_daemon.operations.offering import choosing, cramming, firing
+from canvas_daemon.operations.safekeeping import serving
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant

@@ -5,16 +5,17 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import publishing, serving
-from canvas_daemon.operations.backing_up import back_up
-from canvas_daemon.operations.firing import FiringJob, owed_firing
-from canvas_daemon.operations.homes import record_rewording
-from canvas_daemon.operations.jobs import Jobs
-from canvas_daemon.operations.maps import write_maps
-from canvas_daemon.operations.marking import grade_rested
-from canvas_daemon.operations.pages import write_page
-from canvas_daemon.operations.restoring import catch_up_with_backup
-from canvas_daemon.operations.scanning import scan
+from canvas_daemon.operations.background.jobs import Jobs
+from canvas_daemon.operations.intake.homes import record_rewording
+from canvas_daemon.operations.intake.marking import grade_rested
+from canvas_daemon.operations.intake.scanning import scan
+from canvas_daemon.operations.offering import publishing
+from canvas_daemon.operations.offering.firing import FiringJob, owed_firing
+from canvas_daemon.operations.pages.maps import write_maps
+from canvas_daemon.operations.pages.refreshing import write_page
+from canvas_daemon.operations.safekeeping import serving
+from canvas_daemon.operations.safekeeping.backing_up import back_up
+from canvas_daemon.operations.safekeeping.restoring import catch_up_with_backup
 from canvas_daemon.operations.workspace import DamagedJournalError, Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault import layout

@@ -5,13 +5,12 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from canvas_daemon.operations.background import GRAPH_TASKS
+from canvas_daemon.operations.background.workers import Call, Worker
 from canvas_daemon.operations.reports import day_start
-from canvas_daemon.operations.workers import Call, Worker
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant
-
-_TASKS = "canvas_daemon.operations.graph_tasks"
 
 
 class FoundRow(Struct):
@@ -38,8 +37,10 @@ def find_cards(
     target = workspace.graph_target
     source = (target, workspace.setup.state.journal, workspace.calendar)
     with Worker("graph") as worker:
-        worker.submit(Call(f"{_TASKS}:sync", source, on_progress=on_progress)).result()
-        ids: list[str] = worker.submit(Call(f"{_TASKS}:search", (target, query, limit))).result()
+        worker.submit(Call(f"{GRAPH_TASKS}:sync", source, on_progress=on_progress)).result()
+        ids: list[str] = worker.submit(
+            Call(f"{GRAPH_TASKS}:search", (target, query, limit))
+        ).result()
     cards = {card.id: card for card in workspace.journal.cards.many(ids) if card.active}
     return [_row(workspace, cards[card], now) for card in ids if card in cards]
 

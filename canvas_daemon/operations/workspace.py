@@ -11,7 +11,7 @@ import msgspec
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.operations import recovery
+from canvas_daemon.operations.safekeeping import recovery
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.review.style import Style
 from canvas_daemon.study.cards import Card

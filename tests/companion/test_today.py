@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import today
+from canvas_daemon.operations.pages import today
 from canvas_daemon.study.days import to_instant
 from tests.desk import BIOLOGY, CYAN, GREEN, PURPLE, RED, YELLOW, edge, node
 

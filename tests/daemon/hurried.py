@@ -13,8 +13,9 @@ import schedule
 
 from canvas_daemon.cli import main
 from canvas_daemon.daemon import passing, settings, timers, watching
-from canvas_daemon.operations import clock, job_list
-from canvas_daemon.operations.graph_job import GraphJob
+from canvas_daemon.operations import clock
+from canvas_daemon.operations.background import job_list
+from canvas_daemon.operations.background.graph_job import GraphJob
 
 
 def seconds_now():

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from canvas_daemon.operations import recovery
+from canvas_daemon.operations.safekeeping import recovery
 from canvas_daemon.study.facts import Published
 from tests.desk import BIOLOGY, GREEN, ORANGE, PURPLE, RED, node
 from tests.live import COMMAND, eventually, use_real_time

@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import serving, state_dir
+from canvas_daemon.operations import state_dir
+from canvas_daemon.operations.safekeeping import serving
 from canvas_daemon.operations.setup import Flags
 from tests.desk import AGAIN, BIOLOGY, GOOD, GREEN, RED, YELLOW, Desk, edge, node
 

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from canvas_daemon.journal.schema import FORMAT_VERSION
-from canvas_daemon.operations.planning import TrainingJob
+from canvas_daemon.operations.offering.planning import TrainingJob
 from canvas_daemon.study.days import to_instant
 from canvas_daemon.study.facts import WeightsSet
 from tests.desk import CYAN, GREEN, ORANGE, RED, YELLOW, Desk, edge, node

@@ -13,8 +13,8 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.embedded import graph_file
 from canvas_daemon.graph.opening import opened
 from canvas_daemon.graph.target import Applied
-from canvas_daemon.operations import graph_tasks
-from canvas_daemon.operations.workers import Call, Worker
+from canvas_daemon.operations.background import graph_tasks
+from canvas_daemon.operations.background.workers import Call, Worker
 from tests.graph.learner import CALENDAR
 
 

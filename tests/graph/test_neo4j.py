@@ -12,7 +12,7 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.client import offline_client
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.store import Store
-from canvas_daemon.operations import graph_tasks
+from canvas_daemon.operations.background import graph_tasks
 from tests.graph.learner import Learner
 
 pytestmark = pytest.mark.neo4j

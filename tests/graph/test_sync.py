@@ -10,7 +10,7 @@ from graphiti_core.nodes import EpisodicNode
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.target import Applied
-from canvas_daemon.operations import graph_tasks
+from canvas_daemon.operations.background import graph_tasks
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import to_datetime
 from canvas_daemon.study.ratings import Rating

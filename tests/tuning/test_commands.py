@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from canvas_daemon.cli import main
-from canvas_daemon.operations.optimising import OptimisingJob, optimise_now
+from canvas_daemon.operations.personalising.optimising import OptimisingJob, optimise_now
 from canvas_daemon.study.days import to_datetime, to_instant
 from canvas_daemon.study.facts import Review, Reviewed, Verdict, WeightsSet
 from canvas_daemon.study.ratings import Rating

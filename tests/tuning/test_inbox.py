@@ -9,10 +9,11 @@ from urllib.parse import unquote
 import numpy as np
 import pytest
 
-from canvas_daemon.operations import drops, passes
-from canvas_daemon.operations.inbox import InboxJob
-from canvas_daemon.operations.jobs import Jobs
+from canvas_daemon.operations import passes
+from canvas_daemon.operations.background.jobs import Jobs
 from canvas_daemon.operations.learner import learner_of
+from canvas_daemon.operations.personalising import drops
+from canvas_daemon.operations.personalising.inbox import InboxJob
 from canvas_daemon.study.days import to_instant
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.desk import GOOD, GREEN, node

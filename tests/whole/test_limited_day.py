@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from canvas_daemon.operations.planning import POLICY_FILE
+from canvas_daemon.operations.offering.planning import POLICY_FILE
 from tests.desk import GREEN, ORANGE, PURPLE, node
 
 

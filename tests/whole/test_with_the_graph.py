@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from canvas_daemon.operations.planning import TrainingJob
+from canvas_daemon.operations.offering.planning import TrainingJob
 from tests.desk import GREEN, ORANGE, PURPLE, RED, edge, node
 from tests.live import daemon, eventually, use_real_time
 from tests.neo4j_server import neo4j_server  # noqa: F401

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from canvas_daemon.operations.jobs import Job
+from canvas_daemon.operations.background.jobs import Job
+from canvas_daemon.operations.background.workers import Call, Worker
 from canvas_daemon.operations.learner import learner_of
-from canvas_daemon.operations.workers import Call, Worker
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.ids import digest

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import recovery, serving
-from canvas_daemon.operations.backing_up import was_changed_by_others
+from canvas_daemon.operations.safekeeping import recovery, serving
+from canvas_daemon.operations.safekeeping.backing_up import was_changed_by_others
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Entry

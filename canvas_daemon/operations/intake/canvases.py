@@ -12,12 +12,12 @@ from msgspec.structs import replace
 
 from canvas_daemon.canvas.model import Canvas
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import homes, marking
-from canvas_daemon.operations.comparing import Batch, Comparison
-from canvas_daemon.operations.cramming import cram
-from canvas_daemon.operations.matching import CardMatcher
-from canvas_daemon.operations.matching_offers import match_offers
-from canvas_daemon.operations.rating import follow_suspension, rate
+from canvas_daemon.operations.intake import homes, marking
+from canvas_daemon.operations.intake.comparing import Batch, Comparison
+from canvas_daemon.operations.intake.matching_cards import CardMatcher
+from canvas_daemon.operations.intake.matching_offers import match_offers
+from canvas_daemon.operations.intake.rating import follow_suspension, rate
+from canvas_daemon.operations.offering.cramming import cram
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study import pace, restores
 from canvas_daemon.study.days import HOUR, Instant

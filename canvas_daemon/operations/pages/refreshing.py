@@ -3,10 +3,10 @@
 import time
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.jobs import Job
-from canvas_daemon.operations.maps import write_maps
-from canvas_daemon.operations.today import write_today
-from canvas_daemon.operations.workers import Call
+from canvas_daemon.operations.background.jobs import Job
+from canvas_daemon.operations.background.workers import Call
+from canvas_daemon.operations.pages.maps import write_maps
+from canvas_daemon.operations.pages.today import write_today
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from canvas_daemon.operations.drops import Drop, receipt_path
-from canvas_daemon.operations.inbox import Imported
+from canvas_daemon.operations.personalising.drops import Drop, receipt_path
+from canvas_daemon.operations.personalising.inbox import Imported
+from canvas_daemon.operations.personalising.tuning_tasks import forecast_of, imported_log
 from canvas_daemon.operations.setup import Setup
-from canvas_daemon.operations.tuning_tasks import forecast_of, imported_log
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.tuning.extraction import extract_config

@@ -13,11 +13,11 @@ from canvas_daemon.config.loading import load_config
 from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import UsageError
 from canvas_daemon.operations import passes, reports
+from canvas_daemon.operations.background.graph_job import GraphJob
+from canvas_daemon.operations.background.jobs import Jobs
 from canvas_daemon.operations.bundled import bundled
-from canvas_daemon.operations.demo_learner import DemoLearner, can_be_typed, half_of
-from canvas_daemon.operations.firing import FiringJob
-from canvas_daemon.operations.graph_job import GraphJob
-from canvas_daemon.operations.jobs import Jobs
+from canvas_daemon.operations.demo.learner import DemoLearner, can_be_typed, half_of
+from canvas_daemon.operations.offering.firing import FiringJob
 from canvas_daemon.operations.setup import Setup, calendar_of
 from canvas_daemon.operations.state_dir import StateDir
 from canvas_daemon.operations.workspace import Workspace

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.workers import Call, Worker
+from canvas_daemon.operations.background.workers import Call, Worker
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 

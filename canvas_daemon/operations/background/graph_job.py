@@ -4,8 +4,9 @@ import time
 from typing import NamedTuple
 
 from canvas_daemon.graph.target import Applied
-from canvas_daemon.operations.jobs import Job
-from canvas_daemon.operations.workers import Call
+from canvas_daemon.operations.background import GRAPH_TASKS
+from canvas_daemon.operations.background.jobs import Job
+from canvas_daemon.operations.background.workers import Call
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 
@@ -59,7 +60,9 @@ class GraphJob(Job):
             known[1:] != self._aim[1:],
         )
         return Call(
-            "canvas_daemon.operations.graph_tasks:sync", arguments, on_progress=lambda *_: None
+            f"{GRAPH_TASKS}:sync",
+            arguments,
+            on_progress=lambda *_: None,
         )
 
     def finish(self, workspace: Workspace, result: Applied, now: Instant) -> None:

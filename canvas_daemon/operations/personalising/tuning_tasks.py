@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from canvas_daemon.operations.personalising.tuning_files import imports_file, known_config
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.state_dir import StateDir
-from canvas_daemon.operations.tuning_files import imports_file, known_config
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.tuning.extraction import extract_config

@@ -13,17 +13,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.drops import RECEIPTS, Arrivals, Drop, find_drops, receipt_path
-from canvas_daemon.operations.jobs import Job
+from canvas_daemon.operations.background.jobs import Job
+from canvas_daemon.operations.background.workers import Call
 from canvas_daemon.operations.learner import SIMULATOR_CONFIG
-from canvas_daemon.operations.optimising import Fitted, Fitting
-from canvas_daemon.operations.tuning_files import (
+from canvas_daemon.operations.personalising.drops import (
+    RECEIPTS,
+    Arrivals,
+    Drop,
+    find_drops,
+    receipt_path,
+)
+from canvas_daemon.operations.personalising.optimising import Fitted, Fitting
+from canvas_daemon.operations.personalising.tuning_files import (
     imports_stamp,
     known_config,
     store_config,
     store_imports,
 )
-from canvas_daemon.operations.workers import Call
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.tuning.optimisation import Optimisation
@@ -32,7 +38,7 @@ from canvas_daemon.tuning.simulator_config import SimulatorConfig
 log = logging.getLogger(__name__)
 
 _LEDGER = "inbox"
-_TASKS = "canvas_daemon.operations.inbox_tasks"
+_TASKS = "canvas_daemon.operations.personalising.inbox_tasks"
 # A file that keeps crashing the worker must not hold up the others for ever.
 _MOST_ATTEMPTS = 3
 

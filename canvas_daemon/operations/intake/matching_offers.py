@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from canvas_daemon.operations.comparing import Comparison
+from canvas_daemon.operations.intake.comparing import Comparison
 from canvas_daemon.study.places import AS_PUBLISHED, Place
 from canvas_daemon.study.sightings import OfferSighting
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from canvas_daemon.operations import today_figures
 from canvas_daemon.operations.learner import seconds_for
-from canvas_daemon.operations.maps import map_of
+from canvas_daemon.operations.pages import today_figures
+from canvas_daemon.operations.pages.maps import map_of
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.review.legend import Load
 from canvas_daemon.review.today_charts import forecast_chart, heat_map

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from canvas_daemon.operations.comparing import Comparison
-from canvas_daemon.operations.homes import card_seen
+from canvas_daemon.operations.intake.comparing import Comparison
+from canvas_daemon.operations.intake.homes import card_seen
 from canvas_daemon.study import identity
 from canvas_daemon.study.ids import unused_id
 from canvas_daemon.study.places import Marks, Place

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.grading.grade import Attempt, Grade, rating_of
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.operations.jobs import Job
-from canvas_daemon.operations.rating import new_review, record_review
-from canvas_daemon.operations.workers import Call
+from canvas_daemon.operations.background.jobs import Job
+from canvas_daemon.operations.background.workers import Call
+from canvas_daemon.operations.intake.rating import new_review, record_review
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.facts import Answer, Answered, Corrected, Marking, Review, Verdict

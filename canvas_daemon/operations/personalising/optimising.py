@@ -7,10 +7,14 @@ from typing import NamedTuple, TypeAlias
 from msgspec.structs import asdict, replace
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import serving
-from canvas_daemon.operations.jobs import Job
-from canvas_daemon.operations.tuning_files import imports_stamp, known_config, store_config
-from canvas_daemon.operations.workers import Call, Worker
+from canvas_daemon.operations.background.jobs import Job
+from canvas_daemon.operations.background.workers import Call, Worker
+from canvas_daemon.operations.personalising.tuning_files import (
+    imports_stamp,
+    known_config,
+    store_config,
+)
+from canvas_daemon.operations.safekeeping import serving
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import DAY, Instant
 from canvas_daemon.study.facts import WeightsSet
@@ -48,7 +52,7 @@ class Fitting:
         self._weights = workspace.scheduler.weights
         self._imports = imports_stamp(workspace.setup.state)
         self.call = Call(
-            "canvas_daemon.operations.tuning_tasks:fit",
+            "canvas_daemon.operations.personalising.tuning_tasks:fit",
             (workspace.setup, self._weights),
             on_progress=progress or (lambda *_: None),
         )

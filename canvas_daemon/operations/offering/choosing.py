@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations.learner import as_candidate, learner_of, seconds_for
-from canvas_daemon.operations.planning import trained_policy
+from canvas_daemon.operations.offering.planning import trained_policy
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
@@ -150,7 +150,7 @@ def _with_neighbours(
     wants: Sequence[Want],
     missed: dict[str, Day],
 ) -> Choice:
-    from canvas_daemon.operations import graph_tasks  # Loads Graphiti.
+    from canvas_daemon.operations.background import graph_tasks  # Loads Graphiti.
 
     target, scheduler = workspace.graph_target, workspace.scheduler
     graph_tasks.sync(target, workspace.setup.state.journal, workspace.calendar)

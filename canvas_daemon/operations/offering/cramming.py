@@ -1,7 +1,7 @@
 """A review of one whole canvas, now, weakest card first and outside the limits."""
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.composing import intend, load_of
+from canvas_daemon.operations.offering.composing import intend, load_of
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.review.legend import legend
 from canvas_daemon.study.cards import Card

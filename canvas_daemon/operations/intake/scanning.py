@@ -10,7 +10,7 @@ from canvas_daemon.canvas.model import Canvas
 from canvas_daemon.canvas.reading import UnreadableCanvasError, parse_canvas
 from canvas_daemon.config.schema import Study
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.intake import Reading, take_in
+from canvas_daemon.operations.intake.canvases import Reading, take_in
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.sightings import cards_on, is_tagged, notes_shown

@@ -3,12 +3,12 @@
 import logging
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import choosing, planning
-from canvas_daemon.operations.archiving import archive
-from canvas_daemon.operations.choosing import Choice, Firing
-from canvas_daemon.operations.composing import intend, load_of
-from canvas_daemon.operations.jobs import Job
-from canvas_daemon.operations.workers import Call
+from canvas_daemon.operations.background.jobs import Job
+from canvas_daemon.operations.background.workers import Call
+from canvas_daemon.operations.offering import choosing, planning
+from canvas_daemon.operations.offering.archiving import archive
+from canvas_daemon.operations.offering.choosing import Choice, Firing
+from canvas_daemon.operations.offering.composing import intend, load_of
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.review.legend import legend, trigger_title
 from canvas_daemon.study.arranging import arranged
@@ -60,7 +60,7 @@ class FiringJob(Job):
             if choice.was_full or needs_graph:
                 self._firing = firing
                 self._stand_in = choice._replace(graph_unavailable=needs_graph)
-                function = "canvas_daemon.operations.choosing:choose_in_worker"
+                function = "canvas_daemon.operations.offering.choosing:choose_in_worker"
                 return Call(function, (workspace.setup, firing), _CHOOSING_SECONDS)
             workspace.journal.problems.clear(self.name)
             fire(workspace, firing, choice, now)

@@ -1,13 +1,13 @@
 """The background jobs that every pass looks after."""
 
-from canvas_daemon.operations.firing import FiringJob
-from canvas_daemon.operations.graph_job import GraphJob
-from canvas_daemon.operations.inbox import InboxJob
-from canvas_daemon.operations.jobs import Job
-from canvas_daemon.operations.marking import GradingJob
-from canvas_daemon.operations.optimising import OptimisingJob
-from canvas_daemon.operations.pages import PagesJob
-from canvas_daemon.operations.planning import TrainingJob
+from canvas_daemon.operations.background.graph_job import GraphJob
+from canvas_daemon.operations.background.jobs import Job
+from canvas_daemon.operations.intake.marking import GradingJob
+from canvas_daemon.operations.offering.firing import FiringJob
+from canvas_daemon.operations.offering.planning import TrainingJob
+from canvas_daemon.operations.pages.refreshing import PagesJob
+from canvas_daemon.operations.personalising.inbox import InboxJob
+from canvas_daemon.operations.personalising.optimising import OptimisingJob
 
 _GRAPH_SPACING_SECONDS = 6  # With a worker's start, still well within the promised 15 s.
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.journal.journal import Journal
+from canvas_daemon.operations.background import GRAPH_TASKS
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.state_dir import StateDir
 from canvas_daemon.study.days import Instant, to_datetime
@@ -62,9 +63,12 @@ def from_backup(setup: Setup) -> list[Entry]:
 
 
 def from_graph(setup: Setup) -> list[Entry]:
-    from canvas_daemon.operations.workers import Call, Worker  # Readers never need a worker.
+    from canvas_daemon.operations.background.workers import (  # Readers never need a worker.
+        Call,
+        Worker,
+    )
 
-    call = Call("canvas_daemon.operations.graph_tasks:read_entries", (graph_target(setup),))
+    call = Call(f"{GRAPH_TASKS}:read_entries", (graph_target(setup),))
     with Worker("graph") as worker:
         entries: list[Entry] = worker.submit(call).result()
     return entries

@@ -1,0 +1,1 @@
+"""The demo: a simulated learner in a copy of the sample vault."""

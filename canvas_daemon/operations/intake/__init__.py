@@ -1,0 +1,1 @@
+"""Files that changed, to cards, reviews and graded answers."""

@@ -1,0 +1,1 @@
+"""Cards that are wanted, to review canvases in the vault."""

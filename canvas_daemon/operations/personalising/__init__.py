@@ -1,0 +1,1 @@
+"""Review logs, to a personal simulator config and FSRS weights."""

@@ -1,0 +1,1 @@
+"""The backup, rebuilding a journal, and which machine serves a vault."""

@@ -36,5 +36,7 @@ if __name__ == "__main__":
     watching._LONGEST_RETRY_SECONDS = 0.2
     # As on a desk: the graph costs seconds, so only the tests that are about it have it.
     if not os.environ.get("WITH_GRAPH"):
-        passing.all_jobs = lambda: [j for j in job_list.all_jobs() if not isinstance(j, GraphJob)]
+        passing.all_jobs = lambda **options: [
+            j for j in job_list.all_jobs(**options) if not isinstance(j, GraphJob)
+        ]
     main()

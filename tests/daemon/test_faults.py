@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.daemon.logs import _Line
 from canvas_daemon.daemon.passing import Passes
 from canvas_daemon.operations.setup import find_setup
@@ -122,7 +123,7 @@ def test_an_unforeseen_error_is_reported_and_tried_again_ever_more_slowly(desk, 
     def fail(*_):
         raise KeyError("Secret")
 
-    passes = Passes(find_setup(desk.flags), wake=lambda: None)
+    passes = Passes(find_setup(desk.flags), Hints())
     with monkeypatch.context() as patched:
         patched.setattr("canvas_daemon.operations.passes.scan", fail)
         pauses = []

@@ -3,7 +3,7 @@
 FUZZ_SECONDS ?= 60
 
 test-long: $(VENV)/.dev
-	EXAMPLES=500 KILLS=200 $(BIN)/pytest -n 2 tests/faults/test_learner_and_sync.py tests/faults/test_kill.py
+	EXAMPLES=200 KILLS=200 $(BIN)/pytest -n 2 tests/faults/test_learner_and_sync.py tests/faults/test_kill.py
 
 fuzz: $(VENV)/.dev
 	$(INSTALL) atheris

@@ -1,5 +1,6 @@
 """The `canvas-daemon` command. Each subcommand is imported only when it is run."""
 
+import io
 import pkgutil
 import sys
 from typing import Any
@@ -66,4 +67,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="canvas-daemon")
 def main() -> None:
     """Spaced repetition that lives in Obsidian canvases. Try `demo`, then `init`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal need not be able to show every card.
     log_to_stderr()

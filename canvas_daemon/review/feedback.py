@@ -19,7 +19,7 @@ _CALLOUTS = {
     Rating.EASY: "success",
 }
 _MOST_MISSING = 6
-_HEIGHT_WITHOUT_BACK = 260
+_HEIGHT_WITHOUT_BACK = 300
 
 
 class Outcome(NamedTuple):

@@ -5,6 +5,9 @@ import re
 from canvas_daemon.study import markdown
 
 _OPENER = re.compile(r"%%|\$\$|<!--|<(?=/?(blockquote|div|pre|script|style|textarea)\b)", re.I)
+_LINK = re.compile(
+    r"!?\[\[(?:[^\[\]|]*\|)?(?P<wiki>[^\[\]]+)\]\]|!?\[(?P<label>[^\[\]]+)\]\([^()]*\)"
+)
 _FINE_IF_BALANCED = ("blockquote", "div", "pre")
 
 
@@ -46,5 +49,6 @@ def callout(kind: str, title: str, *paragraphs: str, folded: bool = False) -> st
 
 def excerpt(text: str, limit: int = 60) -> str:
     """The start of a front, as plain text on one line."""
-    line = " ".join(re.sub(r"^#+\s|\*\*", "", text).split())
+    labels = _LINK.sub(lambda link: link["wiki"] or link["label"] or "", text[: limit * 20])
+    line = " ".join(re.sub(r"^#+\s|\*\*", "", labels).split())
     return markdown.escaped(line if len(line) <= limit else line[: limit - 1].rstrip() + "…")

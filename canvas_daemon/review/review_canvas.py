@@ -44,13 +44,10 @@ def review_canvas(items: Sequence[Item], legend: str, feedback_note: str, style:
     top = max(node.y + node.height for node in nodes) + _ROW_GAP
     for first in range(0, len(cells), columns):
         row = cells[first : first + columns]
-        front_height = max(cell.front_height for cell in row)
-        height = front_height + max(cell.height - cell.front_height for cell in row)
         for column, cell in enumerate(row):
             subpath = "#" + heading(first + column + 1, style.words)
-            cell = cell._replace(front_height=front_height, height=height)
             nodes += _nodes(cell, column * (_CARD_WIDTH + _GUTTER), top, feedback_note, subpath)
-        top += height + _ROW_GAP
+        top += max(cell.height for cell in row) + _ROW_GAP
     edges = (Edge(f"e_{i.key}", f"q_{i.key}", f"a_{i.key}", "bottom", "top") for i in items)
     return Canvas(tuple(nodes), tuple(edges))
 
@@ -120,12 +117,13 @@ def _context(card: Card, *, points_here: bool) -> list[str]:
 
 def _nodes(cell: _Cell, x: float, y: float, note: str, subpath: str) -> list[Node]:
     key, below = cell.key, cell.front_height + _ARROW
+    answer_height = min(cell.height - below, _ANSWER_HEIGHTS[1])
     feedback_x = x + _QUESTION_WIDTH + GRID
     back_x = feedback_x + _SIDE_WIDTH + GRID
     side = _SIDE_WIDTH, cell.height
     return [
         Node(f"q_{key}", "text", x, y, _QUESTION_WIDTH, cell.front_height, PURPLE, cell.front),
-        Node(f"a_{key}", "text", x, y + below, _QUESTION_WIDTH, cell.height - below, YELLOW),
+        Node(f"a_{key}", "text", x, y + below, _QUESTION_WIDTH, answer_height, YELLOW),
         Node(f"f_{key}", "file", feedback_x, y, *side, file=note, subpath=subpath),
         Node(f"b_{key}", "text", back_x, y, *side, text=cell.back),
     ]

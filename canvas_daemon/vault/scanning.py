@@ -31,7 +31,8 @@ class Listing(NamedTuple):
 
 def key_of(relative: str) -> str:
     """The journal's name for a path, the same on every system."""
-    printable = relative.replace(os.sep, "/").encode(errors="backslashreplace").decode()
+    raw = relative.replace(os.sep, "/").encode(errors="surrogateescape")
+    printable = raw.decode(errors="backslashreplace")
     return unicodedata.normalize("NFC", printable)
 
 

@@ -109,7 +109,7 @@ def _note_planning(workspace: Workspace, choice: Choice, now: Instant) -> None:
     if choice.was_full:
         journal.meta.set(planning.DAY_WAS_FULL, True)
     if choice.planner_warning:
-        remedy = "It is being trained again; `canvas-daemon planner train` does that by hand."
+        remedy = "The daemon does that by itself, and this then goes away."
         journal.problems.report("planner", ProblemError(choice.planner_warning, remedy), now)
         planning.retrain(workspace)
     else:

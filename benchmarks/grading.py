@@ -27,7 +27,7 @@ def fold_of(example: Example) -> int:
 
 def cross_validated(examples: list[Example], grader: str) -> list[Grade]:
     """Held-out cases get the weights that ship; the rest, weights fitted without their fold."""
-    weights = [fit([e for e in examples if fold_of(e) != fold]) for fold in range(FOLDS)]
+    weights = [fit([e for e in examples if fold_of(e) != fold], grader) for fold in range(FOLDS)]
     shipped = fitted_weights()[grader]
     return [
         grade_of(e.evidence, shipped if e.source == HELD_OUT else weights[fold_of(e)], grader)

@@ -28,8 +28,8 @@ class Example(NamedTuple):
 
 
 def examples_for(grader: str, held_out: bool = False) -> list[Example]:
-    """The model takes half a second an answer, so it sees every fourth SemEval one, and no ADS."""
-    steps = {"nq301": 1, "le_zh": 1} | dict.fromkeys(SEMEVAL, 4 if grader == "model" else 1)
+    """The model takes half a second an answer, so it sees every eighth SemEval one, and no ADS."""
+    steps = {"nq301": 1, "le_zh": 1} | dict.fromkeys(SEMEVAL, 8 if grader == "model" else 1)
     files = {name: PUBLIC / f"{name}.jsonl" for name in steps}
     files["cases"] = HERE / "grading_cases.jsonl"
     if grader == "builtin":

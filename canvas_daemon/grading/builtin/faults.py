@@ -131,9 +131,10 @@ def _opposites(alignment: Alignment) -> Iterator[Fault]:
     lacking = {(_sense(term), term.negated) for term in (*alignment.lacking, *directions)}
     opposed = {(key, negated) for own, negated in lacking for key in lexicon.opposites_of(own)}
     for term in answer if opposed else ():
-        if (_sense(term), term.negated) in opposed and _count(term, answer) > _count(term, back):
-            yield Fault("opposite", alignment.answer_text[term.start : term.end])
-            opposed.remove((_sense(term), term.negated))
+        if (stance := (_sense(term), term.negated)) in opposed:
+            opposed.remove(stance)
+            if _count(term, answer) > _count(term, back):
+                yield Fault("opposite", alignment.answer_text[term.start : term.end])
 
 
 def _sense(term: Term) -> str:

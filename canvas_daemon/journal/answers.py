@@ -11,6 +11,10 @@ class Answers(Table):
     def pending(self) -> list[Answer]:
         return self._all(Answer, "SELECT body FROM answers WHERE pending")
 
+    def is_pending(self, answer: Answer) -> bool:
+        query = "SELECT body FROM answers WHERE slot = ? AND pending"
+        return self._one(Answer, query, answer.slot) == answer
+
     def put(self, answer: Answer, *, pending: bool) -> None:
         query = "INSERT OR REPLACE INTO answers VALUES (?, ?, ?)"
         self._run(query, answer.slot, pending, encode(answer))

@@ -4,6 +4,9 @@ import socket
 
 import pytest
 
+from canvas_daemon.grading.graders import grade
+from canvas_daemon.operations.intake.marking import GradingJob
+from canvas_daemon.study.days import to_instant
 from tests.desk import AGAIN, EASY, GOOD, GREEN, HARD, ORANGE, RED, YELLOW, edge, node
 
 COLOURS = "Name the three primary colours of light :: red, green and blue"
@@ -95,6 +98,33 @@ def test_an_overruled_answer_is_accepted_from_then_on(desk, offers):
     typed(desk, next(o for o in desk.offers() if o.front == offers[0].front), "the city of light")
     assert desk.history()[-1].source == "grader"
     assert desk.ratings()[-1] >= GOOD
+
+
+def test_an_unsure_grade_says_so_and_can_wait_for_a_colour(desk, offers):
+    typed(desk, offers[0], "The City of Light")
+    assert desk.ratings() == [AGAIN]
+    assert "unsure" in desk.feedback(offers[0])
+    desk.configure(grading={"unsure": "ask"})
+    typed(desk, offers[0], "Lutetia")
+    assert desk.history() == []
+    assert "colour your answer" in desk.feedback(offers[0])
+    desk.answer(offers[0], GREEN)
+    assert [(review.rating, review.answer) for review in desk.history()] == [(GOOD, "Lutetia")]
+
+
+def test_a_workers_grade_of_older_text_is_dropped(desk, offers):
+    desk.answer(offers[0], text="Lyon")
+    desk.configure(grading={"grader": "model"})
+    job, later = GradingJob(), to_instant(desk.now) + 60_000
+    with desk.open() as workspace, workspace.writing(later):
+        attempts, _ = job.next_call(workspace, later).arguments
+    desk.configure(grading={})
+    desk.answer(offers[0], text="Paris")
+    with desk.open() as workspace, workspace.writing(later):
+        job.finish(workspace, grade(attempts, workspace.config.grading), later)
+    assert desk.history() == []
+    desk.wait(seconds=20)
+    assert desk.ratings() == [EASY]
 
 
 def test_the_grader_can_be_capped_at_good(desk, offers):

@@ -46,7 +46,8 @@ def grade_rested(workspace: Workspace, now: Instant) -> None:
     """Settle what needs no worker. Other graders take their turn in `GradingJob`."""
     tasks = _tasks(workspace, now)
     if tasks and workspace.config.grading.grader == "builtin":
-        _record(workspace, tasks, _built_in(workspace, tasks), now)
+        workspace.journal.problems.clear(GradingJob.name)
+        _grade_here(workspace, tasks, now)
 
 
 class GradingJob(Job):
@@ -72,16 +73,27 @@ class GradingJob(Job):
             workspace.journal.problems.report(self.name, ProblemError(what, remedy), now)
 
     def fall_back(self, workspace: Workspace, problem: ProblemError, now: Instant) -> bool:
-        grades = _built_in(workspace, self._tasks)
-        _record(workspace, self._tasks, [replace(g, fallback=problem.what) for g in grades], now)
+        _grade_here(workspace, self._tasks, now, fallback=problem.what)
         return True
 
 
-def _built_in(workspace: Workspace, tasks: Sequence[_Task]) -> list[Grade]:
+def _grade_here(
+    workspace: Workspace, tasks: Sequence[_Task], now: Instant, fallback: str | None = None
+) -> None:
     from canvas_daemon.grading.graders import grade  # Not before someone types.
 
     settings = replace(workspace.config.grading, grader="builtin")
-    return grade([task.attempt for task in tasks], settings)
+    with workspace.journal.transaction():
+        for task in tasks:
+            try:
+                (result,) = grade([task.attempt], settings)
+            except Exception as error:  # Left pending, one odd answer would stop every later pass.
+                what = f"An answer on {task.answer.canvas} could not be graded ({type(error).__name__})."
+                problem = ProblemError(what, "Colour it yourself, and please report this.")
+                workspace.journal.problems.report(GradingJob.name, problem, now)
+                workspace.journal.append(Answered(now, replace(task.answer, marking=None)))
+            else:
+                _record(workspace, [task], [replace(result, fallback=fallback)], now)
 
 
 def _tasks(workspace: Workspace, now: Instant) -> list[_Task]:
@@ -131,10 +143,9 @@ def _record(
 ) -> None:
     journal = workspace.journal
     with journal.transaction():
-        waiting = journal.answers.pending()
         for task, grade in zip(tasks, grades, strict=True):
             answer = task.answer
-            if answer not in waiting:
+            if not journal.answers.is_pending(answer):
                 continue  # The learner went on typing while this was being graded.
             marking = _marking(workspace, grade, task.accepted_as)
             journal.append(Answered(now, replace(answer, marking=marking)))

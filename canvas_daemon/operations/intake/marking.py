@@ -88,7 +88,8 @@ def _grade_here(
             try:
                 (result,) = grade([task.attempt], settings)
             except Exception as error:  # Left pending, one odd answer would stop every later pass.
-                what = f"An answer on {task.answer.canvas} could not be graded ({type(error).__name__})."
+                cause = type(error).__name__
+                what = f"An answer on {task.answer.canvas} could not be graded ({cause})."
                 problem = ProblemError(what, "Colour it yourself, and please report this.")
                 workspace.journal.problems.report(GradingJob.name, problem, now)
                 workspace.journal.append(Answered(now, replace(task.answer, marking=None)))

@@ -32,6 +32,11 @@ def grade(attempts: Sequence[Attempt], settings: Grading) -> list[Grade]:
     return grades + [replace(_by_builtin(attempt), fallback=fallback) for attempt in rest]
 
 
+def is_a_real_answer(attempt: Attempt) -> bool:
+    """As opposed to "I don't know" or the question copied back, whatever colour it was given."""
+    return not any(f.kind in ("no_answer", "copied_question") for f in _by_builtin(attempt).faults)
+
+
 def _by_builtin(attempt: Attempt) -> Grade:
     try:
         return grade_of(evidence_of(attempt), fitted_weights()["builtin"], "builtin")

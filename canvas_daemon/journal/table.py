@@ -33,7 +33,8 @@ class Table:
         return [decode(body) for (body,) in self._db.execute(query, values)]
 
     def _one(self, kind: type[T], query: str, *values: object) -> T | None:
-        return next(iter(self._all(kind, query, *values)), None)
+        row = self._db.execute(query, values).fetchone()
+        return _decoder(kind).decode(row[0]) if row else None  # type: ignore[arg-type]
 
     def _column(self, query: str, *values: object) -> list[Any]:
         return [value for (value,) in self._db.execute(query, values)]

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from itertools import count
 
 
 def digest(*parts: object, size: int = 8) -> str:
@@ -11,5 +10,7 @@ def digest(*parts: object, size: int = 8) -> str:
 
 
 def unused_id(taken: Callable[[str], object], *parts: object) -> str:
-    candidates = (digest(*parts, attempt, size=6) for attempt in count())
-    return next(candidate for candidate in candidates if not taken(candidate))
+    attempt = 0
+    while taken(candidate := digest(*parts, attempt, size=6)):
+        attempt += 1
+    return candidate

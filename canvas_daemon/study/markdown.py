@@ -16,6 +16,7 @@ _VERBATIM = re.compile(
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
+_MAY_BE_VERBATIM = re.compile(r"[`~$%]")
 _HEADING = re.compile(r"^(#{1,6})[ \t]+(\S.*)$", re.MULTILINE)
 _EMBED = re.compile(r"!\[\[[^\[\]]*+\]\]|!\[[^\[\]]*+\]\([^()]*+\)")
 _MASK = "\ufffc"
@@ -32,6 +33,8 @@ def verbatim_spans(text: str) -> Iterator[re.Match[str]]:
 
 def prose(text: str) -> str:
     """The text with code, maths and comments masked, so that positions still match."""
+    if not _MAY_BE_VERBATIM.search(text):
+        return text
     return _VERBATIM.sub(lambda found: _MASK * len(found[0]), text)
 
 

@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -209,10 +209,17 @@ class LearnerAndSync(RuleBasedStateMachine):
         self.remove(path)
         self.desk.run()
 
-    @precondition(lambda self: self.versions)
-    @rule(pick=picks, by_git=st.booleans(), undone=st.booleans())
-    def earlier_version_returns(self, pick, by_git, undone):
-        earlier, saved_at = self.versions[pick % len(self.versions)]
+    @rule(
+        edits=st.dictionaries(backs, colours, min_size=1),
+        pick=picks,
+        by_git=st.booleans(),
+        undone=st.booleans(),
+    )
+    def earlier_version_returns(self, edits, pick, by_git, undone):
+        self.save()
+        for back, colour in edits.items():
+            self.colour(back, colour)
+        earlier, saved_at = self.versions[(-2 - pick) % len(self.versions)]
         current, colouring = self.nodes, self.colouring()
         differing = sum(
             colouring[back] != colour for back, colour in self.colouring(earlier).items()
@@ -300,6 +307,7 @@ TestLearnerAndSync.settings = settings(
     stateful_step_count=30,
     derandomize=True,
     database=None,
+    phases=[Phase.generate],  # Shrinking replays whole vaults, which takes many minutes.
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )

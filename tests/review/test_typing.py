@@ -100,6 +100,14 @@ def test_an_overruled_answer_is_accepted_from_then_on(desk, offers):
     assert desk.ratings()[-1] >= GOOD
 
 
+def test_relearning_after_i_dont_know_does_not_make_that_an_answer(desk, offers):
+    typed(desk, offers[0], "I don't know")
+    desk.answer(offers[0], GREEN)
+    desk.wait(days=6)
+    typed(desk, next(o for o in desk.offers() if o.front == offers[0].front), "I don't know")
+    assert desk.ratings() == [GOOD, AGAIN]
+
+
 def test_an_unsure_grade_says_so_and_can_wait_for_a_colour(desk, offers):
     typed(desk, offers[0], "The City of Light")
     assert desk.ratings() == [AGAIN]

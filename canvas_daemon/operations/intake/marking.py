@@ -12,6 +12,7 @@ from canvas_daemon.operations.background.jobs import Job
 from canvas_daemon.operations.background.workers import Call
 from canvas_daemon.operations.intake.rating import new_review, record_review
 from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.facts import Answer, Answered, Corrected, Marking, Review, Verdict
 from canvas_daemon.study.judging import Withdrawn
@@ -83,18 +84,8 @@ def _grade_here(
     from canvas_daemon.grading.graders import grade  # Not before someone types.
 
     settings = replace(workspace.config.grading, grader="builtin")
-    with workspace.journal.transaction():
-        for task in tasks:
-            try:
-                (result,) = grade([task.attempt], settings)
-            except Exception as error:  # Left pending, one odd answer would stop every later pass.
-                cause = type(error).__name__
-                what = f"An answer on {task.answer.canvas} could not be graded ({cause})."
-                problem = ProblemError(what, "Colour it yourself, and please report this.")
-                workspace.journal.problems.report(GradingJob.name, problem, now)
-                workspace.journal.append(Answered(now, replace(task.answer, marking=None)))
-            else:
-                _record(workspace, [task], [replace(result, fallback=fallback)], now)
+    grades = grade([task.attempt for task in tasks], settings)
+    _record(workspace, tasks, [replace(each, fallback=fallback) for each in grades], now)
 
 
 def _tasks(workspace: Workspace, now: Instant) -> list[_Task]:
@@ -110,9 +101,7 @@ def _tasks(workspace: Workspace, now: Instant) -> list[_Task]:
         card = journal.cards.get(answer.card)
         history = journal.reviews.of(answer.card)
         own = [review for review in history if _is_about(workspace, review, answer)]
-        accepted = {
-            r.accepted_answer: r.rating for r in history if r.accepted_answer and r not in own
-        }
+        accepted = _accepted(card, [r for r in history if r not in own]) if card else {}
         references = [text for text, rating in accepted.items() if rating >= Rating.GOOD]
         if card and card.face.back and has_words(card.face.back):
             references.insert(0, card.face.back)
@@ -128,6 +117,18 @@ def _tasks(workspace: Workspace, now: Instant) -> list[_Task]:
             if own and own[-1].answer != answer.text:
                 workspace.record(Corrected(now, replace(own[-1], answer=answer.text)))
     return tasks
+
+
+def _accepted(card: Card, reviews: Sequence[Review]) -> dict[str, Rating]:
+    """The answers that the learner has passed. Green after "I don't know" was only relearning."""
+    from canvas_daemon.grading.graders import is_a_real_answer  # Not before someone types.
+
+    return {
+        text: review.rating
+        for review in reviews
+        if (text := review.accepted_answer)
+        and (not card.face.back or is_a_real_answer(Attempt(card.face.front, card.face.back, text)))
+    }
 
 
 def _is_about(workspace: Workspace, review: Review, answer: Answer) -> bool:

@@ -115,5 +115,7 @@ def _grade_again(workspace: Workspace, offer: str | None) -> None:
 
 def _answer_rated(workspace: Workspace, place: Place, at: Instant, *, is_first: bool) -> str | None:
     """Text left over from an earlier day is not what today's colour is about."""
+    if not place.marks.text:
+        return None
     typed_today = workspace.calendar.day(place.typed_at) == workspace.calendar.day(at)
-    return (place.marks.text or None) if typed_today or (place.offer and is_first) else None
+    return place.marks.text if typed_today or (place.offer and is_first) else None

@@ -20,6 +20,7 @@ from statistics import median
 from canvas_daemon.config.schema import Config
 from canvas_daemon.operations.intake.scanning import scan
 from canvas_daemon.operations.offering import choosing, firing, publishing
+from canvas_daemon.operations.offering.timetable import owed_firing
 from canvas_daemon.operations.pages import maps, today
 from canvas_daemon.operations.setup import Setup, calendar_of
 from canvas_daemon.operations.state_dir import StateDir
@@ -84,7 +85,7 @@ def measure(workspace, now, baseline):
 
 def fire(workspace, now):
     scan(workspace, now)
-    owed = firing.owed_firing(workspace, now)
+    owed = owed_firing(workspace, now)
     choice = choosing.choose_simply(workspace, owed, choosing.offerable(workspace, owed))
     firing.fire(workspace, owed, choice, now)
     publishing.write_intended(workspace)

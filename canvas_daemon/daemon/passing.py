@@ -13,7 +13,8 @@ from canvas_daemon.operations.background.job_list import all_jobs
 from canvas_daemon.operations.background.jobs import Jobs
 from canvas_daemon.operations.intake.marking import next_rest_ends
 from canvas_daemon.operations.intake.scanning import scan
-from canvas_daemon.operations.offering.firing import FiringJob, owed_firing
+from canvas_daemon.operations.offering.firing import FiringJob
+from canvas_daemon.operations.offering.timetable import owed_firing
 from canvas_daemon.operations.safekeeping.recovery import journal_inode
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.workspace import Workspace

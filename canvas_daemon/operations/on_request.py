@@ -7,6 +7,7 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations import passes
 from canvas_daemon.operations.intake.scanning import scan
 from canvas_daemon.operations.offering import choosing, cramming, firing
+from canvas_daemon.operations.offering.timetable import firing_ahead, owed_today
 from canvas_daemon.operations.safekeeping import serving
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
@@ -61,7 +62,7 @@ def prepare(workspace: Workspace, days: int, now: Instant) -> list[str]:
     today = workspace.calendar.day(now)
     with _request(workspace, now) as published:
         scan(workspace, now)
-        ahead = (firing.firing_ahead(workspace, today + n, now) for n in range(1, days + 1))
-        for each in filter(None, (firing.owed_today(workspace, now), *ahead)):
+        ahead = (firing_ahead(workspace, today + n, now) for n in range(1, days + 1))
+        for each in filter(None, (owed_today(workspace, now), *ahead)):
             firing.fire(workspace, each, choosing.choose_fully(workspace, each), now)
     return published

@@ -10,7 +10,8 @@ from canvas_daemon.operations.intake.homes import record_rewording
 from canvas_daemon.operations.intake.marking import grade_rested
 from canvas_daemon.operations.intake.scanning import scan
 from canvas_daemon.operations.offering import publishing
-from canvas_daemon.operations.offering.firing import FiringJob, owed_firing
+from canvas_daemon.operations.offering.firing import FiringJob
+from canvas_daemon.operations.offering.timetable import owed_firing
 from canvas_daemon.operations.pages.maps import write_maps
 from canvas_daemon.operations.pages.refreshing import write_page
 from canvas_daemon.operations.safekeeping import serving

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from canvas_daemon.operations.background.graph_job import graph_lag
-from canvas_daemon.operations.offering.firing import owed_firing
+from canvas_daemon.operations.offering.timetable import owed_firing
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day, Instant

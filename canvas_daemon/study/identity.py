@@ -72,7 +72,12 @@ def by_node_id(sighting: Sighting, namesakes: Sequence[Place]) -> str | None:
     return best.card if best else None
 
 
-def by_content(twins: Sequence[Place], is_placed: Callable[[str], bool]) -> str | None:
+def by_content(
+    marks: Marks, twins: Sequence[Place], is_placed: Callable[[str], bool]
+) -> str | None:
+    if any(twin.live and twin.marks.colour == marks.colour for twin in twins):
+        # Pasted from a living node: it must not rate a dormant twin that had another colour.
+        twins = [twin for twin in twins if twin.marks == marks]
     latest_first = sorted(twins, key=lambda place: -place.marked_at)
     return next((place.card for place in latest_first if not is_placed(place.card)), None)
 

@@ -94,7 +94,9 @@ class Judge:
         own = [review for review in history if review.offer == answer.offer]
         return not own or any(self._is_near(review, answer.at) for review in own)
 
-    def is_echo(self, review: Review, given: Given, old: Marks, history: Sequence[Review]) -> bool:
+    def is_echo(
+        self, review: Review, given: Given, before: Place, history: Sequence[Review]
+    ) -> bool:
         """Whether this is a review that we have, reaching another copy of its canvas."""
         own = [each for each in history if each.offer == review.offer]
         if not own:
@@ -102,8 +104,9 @@ class Judge:
         last = own[-1]
         if review.offer is None:
             same_day = self.calendar.day(last.at) == self.calendar.day(review.at)
-            return same_day and last.verdict == review.verdict and last.canvas != review.canvas
-        if old == AS_PUBLISHED:
+            made_elsewhere = last.canvas != review.canvas and before.marked_at < last.at
+            return same_day and made_elsewhere and last.verdict == review.verdict
+        if before.marks == AS_PUBLISHED:
             return any(review.verdict in (each.verdict, each.overruled) for each in own)
         return last.verdict == review.verdict and not given.after_clearing
 

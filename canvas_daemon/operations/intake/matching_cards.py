@@ -54,7 +54,7 @@ class CardMatcher:
             trusted = in_copy or identity.is_random_id(sighting.node_id)
             copies, same = namesakes[sighting.key] if trusted else [], twins[sighting.content]
             if card := identity.by_node_id(sighting, copies) or identity.by_content(
-                same, self._is_placed
+                sighting.marks, same, self._is_placed
             ):
                 self._arrive(sighting, card, None)
             elif sighting.qualifies:

@@ -55,7 +55,7 @@ def rate(
             answer=_answer_rated(workspace, place, at, is_first=not own),
             trains=trains,
         )
-        if not judge.is_echo(review, signal, before.marks, history):
+        if not judge.is_echo(review, signal, before, history):
             record_review(workspace, judge.give(review, history, now, replaces=signal.replaces))
         if not place.offer and trains:
             _set_suspension(workspace, SuspensionSet(now, place.card, suspended=False))

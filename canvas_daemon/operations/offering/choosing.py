@@ -6,23 +6,15 @@ from typing import NamedTuple
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations.learner import as_candidate, learner_of, seconds_for
 from canvas_daemon.operations.offering.planning import trained_policy
+from canvas_daemon.operations.offering.timetable import Firing
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
-from canvas_daemon.study.days import Day, Instant
+from canvas_daemon.study.days import Day
 from canvas_daemon.study.facts import Offer
 from canvas_daemon.study.limits import Allowance, allowance, in_order_of_claim, one_per_node
 from canvas_daemon.study.neighbours import LATELY_DAYS, missed_lately, with_neighbours
-from canvas_daemon.study.triggers import ADAPTIVE, CRAM, Slot, Want, is_standing, wanted
-
-
-class Firing(NamedTuple):
-    slot: Slot
-    day: Day
-    """The study day that it is for."""
-    before: Instant
-    """When the next firing is."""
-    now: Instant
+from canvas_daemon.study.triggers import ADAPTIVE, CRAM, Want, is_standing, wanted
 
 
 class Choice(NamedTuple):

@@ -7,43 +7,19 @@ from canvas_daemon.operations.background.jobs import Job
 from canvas_daemon.operations.background.workers import Call
 from canvas_daemon.operations.offering import choosing, planning
 from canvas_daemon.operations.offering.archiving import archive
-from canvas_daemon.operations.offering.choosing import Choice, Firing
+from canvas_daemon.operations.offering.choosing import Choice
 from canvas_daemon.operations.offering.composing import intend, load_of
+from canvas_daemon.operations.offering.timetable import Firing, owed_firing
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.review.legend import legend, trigger_title
 from canvas_daemon.study.arranging import arranged
-from canvas_daemon.study.days import Day, Instant
+from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Fired
-from canvas_daemon.study.triggers import ADAPTIVE, AHEAD, Slot, is_ahead_owed, next_slot, owed_slot
+from canvas_daemon.study.triggers import ADAPTIVE, AHEAD
 
 log = logging.getLogger(__name__)
 
 _CHOOSING_SECONDS = 120
-_REMEMBERED_DAYS = 3
-
-
-def owed_firing(workspace: Workspace, now: Instant) -> Firing | None:
-    """Today's, or else tomorrow's if `triggers.ahead_at` has passed."""
-    if firing := owed_today(workspace, now):
-        return firing
-    if is_ahead_owed(workspace.config.triggers, workspace.calendar, _recent(workspace, now), now):
-        return firing_ahead(workspace, workspace.calendar.day(now) + 1, now)
-    return None
-
-
-def owed_today(workspace: Workspace, now: Instant) -> Firing | None:
-    triggers, calendar = workspace.config.triggers, workspace.calendar
-    slot = owed_slot(triggers, calendar, _recent(workspace, now), now)
-    return slot and Firing(slot, calendar.day(now), next_slot(triggers, calendar, now).at, now)
-
-
-def firing_ahead(workspace: Workspace, day: Day, now: Instant) -> Firing:
-    start = workspace.calendar.start
-    return Firing(Slot(start(day), day, AHEAD), day, start(day + 1), now)
-
-
-def _recent(workspace: Workspace, now: Instant) -> list[Fired]:
-    return workspace.journal.offers.firings_since(workspace.calendar.day(now) - _REMEMBERED_DAYS)
 
 
 class FiringJob(Job):

@@ -6,6 +6,7 @@ By default 1,000 canvases and then 10,000. Linux only, since it reads /proc.
 import json
 import os
 import random
+import signal
 import sqlite3
 import statistics
 import subprocess
@@ -248,6 +249,8 @@ def soak(bench: Bench, pid: int) -> None:
             bench.recolour(number, [bench.chance.randrange(10)])
         wait_until(lambda expected=expected: reviews.count() == expected, pause=0.02, patience=120)
         if saved % (SOAK_SAVES // 5) == 0:
+            os.kill(pid, signal.SIGHUP)  # Stands in for the periodic scan and its backup.
+            time.sleep(5)
             sizes.append(f"{megabytes(pid):.0f}")
     report(f"memory over {SOAK_SAVES:,} saves, by fifths", f"{', '.join(sizes)} MB")
 

@@ -2,8 +2,9 @@
 
 import gzip
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from canvas_daemon.vault.writing import ReviewsFolder
 
 FORMAT_VERSION = 1
 
+_GZIP_FRAME = 31
 _HEADER_KEY = b'{"canvas_daemon_backup":'
 _HEADER = b"%s%d}\n" % (_HEADER_KEY, FORMAT_VERSION)
 _decode = msgspec.json.Decoder(Entry).decode
@@ -37,9 +39,9 @@ def backup_sizes(root: Path) -> dict[str, int]:
 
 
 def append_to_backup(
-    root: Path, entries: Sequence[Entry], now: Instant, avoid: Iterable[str] = ()
+    root: Path, entries: Iterable[Entry], now: Instant, avoid: Iterable[str] = ()
 ) -> None:
-    """Add a gzip member to this month's file, or to a new one if that is named in `avoid`."""
+    """Add any entries to this month's file, or to a new one if that is named in `avoid`."""
     name = f"{to_datetime(now):%Y-%m}"
     while f"{name}.jsonl.gz" in avoid:
         name += "+"
@@ -47,8 +49,12 @@ def append_to_backup(
     earlier = b""
     with suppress(FileNotFoundError):
         earlier = (root / path).read_bytes()
-    lines = _HEADER + msgspec.json.Encoder().encode_lines(entries)
-    ReviewsFolder(root).replace(path, earlier + gzip.compress(lines, compresslevel=6, mtime=0))
+    # Streamed, because memory that a daemon has once used is seldom given back.
+    packer = zlib.compressobj(wbits=_GZIP_FRAME)
+    lines = (msgspec.json.encode(entry) + b"\n" for entry in entries)
+    if first := next(lines, None):
+        packed = filter(None, map(packer.compress, chain([_HEADER, first], lines)))
+        ReviewsFolder(root).replace(path, b"".join([earlier, *packed, packer.flush()]))
 
 
 def read_backup(root: Path) -> Backup:

@@ -24,12 +24,11 @@ def back_up(workspace: Workspace, now: Instant) -> None:
     if progress and progress.sizes == backup_sizes(vault):
         if progress.seq == journal.last_seq():
             return
-        missing, damaged = list(journal.entries(after=progress.seq)), progress.damaged
+        missing, damaged = journal.entries(after=progress.seq), progress.damaged
     else:
         # The files are not as we left them: deleted, checked out, or written by another machine.
         entries, damaged = read_backup(vault)
         held = {entry.id for entry in entries}
-        missing = [entry for entry in journal.entries() if entry.id not in held]
-    if missing:
-        append_to_backup(vault, missing, now, avoid=damaged)
+        missing = (entry for entry in journal.entries() if entry.id not in held)
+    append_to_backup(vault, missing, now, avoid=damaged)
     journal.meta.set("backup", _Progress(journal.last_seq(), backup_sizes(vault), damaged))

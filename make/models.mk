@@ -2,9 +2,9 @@ MODELS_VENV ?= .venv-models
 
 .PHONY: test-models
 
-# Downloads two models (0.8 GB), and needs llama.cpp's llama-server on PATH.
+# Downloads three models (over 1 GB), and needs llama.cpp's llama-server on PATH.
 test-models: $(MODELS_VENV)/.installed
-	$(MODELS_VENV)/bin/pytest -m models tests/grading
+	$(MODELS_VENV)/bin/pytest -m 'models and not neo4j' tests/grading tests/graph
 
 # PyTorch is large, so it gets an environment of its own.
 $(MODELS_VENV)/.installed: pyproject.toml constraints.txt constraints-models.txt

@@ -1,6 +1,7 @@
 """The child's side of `workers`: read a call, run it, write the reply."""
 
 import ctypes
+import gc
 import os
 import pickle
 import pkgutil
@@ -15,10 +16,12 @@ from canvas_daemon.errors import ProblemError
 
 _PR_SET_PDEATHSIG = 1
 _NICENESS = 10
+_ALLOCATIONS_PER_COLLECTION = 100_000  # Workers make rows by the million, and hardly any cycles.
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent, which ends us.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     if sys.platform == "linux":

@@ -20,22 +20,20 @@ from canvas_daemon.study.triggers import ADAPTIVE, AHEAD
 log = logging.getLogger(__name__)
 
 _CHOOSING_SECONDS = 120
+_MOST_CARDS_ON_THE_SPOT = 2000  # Going through more would keep a save waiting.
 
 
 class FiringJob(Job):
-    """Fires on the spot unless the planner or the graph has a say."""
+    """Fires on the spot unless the vault is large, or the planner or the graph has a say."""
 
     name = "firing"
 
     def next_call(self, workspace: Workspace, now: Instant) -> Call | None:
         while firing := owed_firing(workspace, now):
-            choice = choosing.choose_simply(
-                workspace, firing, choosing.offerable(workspace, firing)
-            )
-            needs_graph = bool(choosing.misses_to_explore(workspace, firing))
-            if choice.was_full or needs_graph:
+            is_large = workspace.journal.cards.counts()[0] > _MOST_CARDS_ON_THE_SPOT
+            choice = None if is_large else _without_a_worker(workspace, firing)
+            if not choice or choice.was_full or choice.graph_unavailable:
                 self._firing = firing
-                self._stand_in = choice._replace(graph_unavailable=needs_graph)
                 function = "canvas_daemon.operations.offering.choosing:choose_in_worker"
                 return Call(function, (workspace.setup, firing), _CHOOSING_SECONDS)
             workspace.journal.problems.clear(self.name)
@@ -50,8 +48,13 @@ class FiringJob(Job):
             fire(workspace, self._firing, result._replace(wants=unchanged), now)
 
     def fall_back(self, workspace: Workspace, problem: ProblemError, now: Instant) -> bool:
-        self.finish(workspace, self._stand_in, now)
+        self.finish(workspace, _without_a_worker(workspace, self._firing), now)
         return True
+
+
+def _without_a_worker(workspace: Workspace, firing: Firing) -> Choice:
+    choice = choosing.choose_simply(workspace, firing, choosing.offerable(workspace, firing))
+    return choice._replace(graph_unavailable=bool(choosing.misses_to_explore(workspace, firing)))
 
 
 def fire(workspace: Workspace, firing: Firing, choice: Choice, now: Instant) -> None:

@@ -1,12 +1,14 @@
 """Whole passes with the graph, on both engines."""
 
+import gzip
 import random
 import shutil
+from datetime import timedelta
 
 import pytest
 
 from canvas_daemon.operations.offering.planning import TrainingJob
-from tests.desk import GREEN, ORANGE, PURPLE, RED, edge, node
+from tests.desk import BIOLOGY, GREEN, ORANGE, PURPLE, RED, edge, node
 from tests.live import daemon, eventually, use_real_time
 from tests.neo4j_server import neo4j_server  # noqa: F401
 
@@ -43,6 +45,28 @@ def test_forty_days_are_restored_from_the_graph_alone(desk, engine):
     desk.json("restore", "--from", "graph")
     assert desk.json("once", *now)["published"] == []
     assert (desk.json("cards"), desk.json("history")) == before
+
+
+def test_facts_that_the_graph_set_aside_can_be_brought_back(desk):
+    desk.skipped_jobs = (TrainingJob,)
+    desk.draw(node("cell", colour=GREEN))
+    older = {file: file.read_bytes() for file in desk.vault.glob("Reviews/Backup/*")}
+    desk.now += timedelta(minutes=5)
+    desk.colour("cell", RED)
+    history = desk.history()
+    (desk.vault / BIOLOGY).unlink()
+    for file, data in older.items():
+        file.write_bytes(data)
+    desk.json("restore", "--from", "backup")
+    desk.run()
+    assert desk.history() == history[:1]
+
+    (aside,) = desk.state.glob("graph/set-aside-*.jsonl")
+    (desk.vault / "Reviews/Backup/recovered.jsonl.gz").write_bytes(
+        gzip.compress(aside.read_bytes())
+    )
+    desk.run()
+    assert desk.history() == history
 
 
 def miss_a_card_that_builds_on_another(desk):

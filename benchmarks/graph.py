@@ -25,6 +25,7 @@ from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.operations.background import graph_tasks
 from canvas_daemon.operations.background.workers import Call, Worker
+from canvas_daemon.operations.replaying import replay
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import DAY, Calendar
 from canvas_daemon.study.memory import Scheduler
@@ -73,8 +74,7 @@ def fill(journal, cards):
         for turn in range(REVIEWS_PER_CARD):
             for card in own_words:
                 review(journal, card, START + turn * turn * DAY, rng.choice(list(Rating)))
-        for card in own_words:
-            journal.cards.set_memory(card, scheduler.replay(card, journal.reviews.ratings_of(card)))
+        replay(journal, scheduler, own_words)
     return own_words
 
 

@@ -101,8 +101,9 @@ class Cards(Table):
     def memory_of(self, card: str) -> Memory | None:
         return self._one(Memory, "SELECT memory FROM cards WHERE id = ? AND memory NOT NULL", card)
 
-    def set_memory(self, card: str, memory: Memory | None) -> None:
-        self._run("UPDATE cards SET memory = ? WHERE id = ?", memory and encode(memory), card)
+    def set_memories(self, memories: Iterable[tuple[str, Memory | None]]) -> None:
+        rows = ((memory and encode(memory), card) for card, memory in memories)
+        self._db.executemany("UPDATE cards SET memory = ? WHERE id = ?", rows)
 
     def link(self, link: Link) -> None:
         self._run("INSERT OR IGNORE INTO links VALUES (?, ?)", link.card, encode(link))

@@ -106,6 +106,13 @@ class Journal:
         for seq, id_, body in self._db.execute(query, (after, limit)):
             yield Entry(seq, id_, _decode(body))
 
+    def entry(self, seq: int) -> Entry | None:
+        return next((entry for entry in self.entries(seq - 1, 1) if entry.seq == seq), None)
+
+    def weight_changes(self) -> list[facts.WeightsSet]:
+        rows = self._db.execute("SELECT body FROM facts WHERE card IS NULL ORDER BY seq")
+        return [fact for (body,) in rows if isinstance(fact := _decode(body), facts.WeightsSet)]
+
     def cards_changed(self, after: int) -> set[str]:
         query = "SELECT card FROM facts WHERE seq > ? AND card IS NOT NULL"
         return {card for (card,) in self._db.execute(query, (after,))}

@@ -11,6 +11,7 @@ import msgspec
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.journal.journal import Journal
+from canvas_daemon.operations.replaying import Rehearsal, rehearse, replay, replay_all
 from canvas_daemon.operations.safekeeping import recovery
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.review.style import Style
@@ -143,7 +144,7 @@ class Workspace:
                     recovery.begin_journal(self.setup, now)
                 raise problem from error
 
-    def record(self, fact: Fact) -> None:
+    def record(self, fact: Fact, rehearsal: Rehearsal | None = None) -> None:
         """Append a fact, and bring the memory states that depend on it up to date."""
         with self.journal.transaction():
             self.journal.append(fact)
@@ -151,39 +152,38 @@ class Workspace:
                 case Reviewed():
                     self._advance(fact.review)
                 case Corrected():
-                    self._replay(fact.review.card, self.scheduler)
+                    replay(self.journal, self.scheduler, [fact.review.card])
                 case TakenBack():
-                    self._replay(fact.card, self.scheduler)
+                    replay(self.journal, self.scheduler, [fact.card])
                 case WeightsSet():
-                    self.follow_settings()
+                    self.follow_settings(rehearsal)
 
-    def follow_settings(self) -> None:
+    def rehearse(self, weights: tuple[float, ...] | None) -> Rehearsal:
+        """Takes no lock. Given to `record` with those weights, it spares ratings the wait."""
+        scheduler = Scheduler(self.config.fsrs, self.calendar, weights)
+        return rehearse(self.journal, scheduler, self._rules(weights))
+
+    def follow_settings(self, rehearsal: Rehearsal | None = None) -> None:
         """Replay every card if the weights, the FSRS settings or the calendar have changed."""
         journal = self.journal
-        rules = repr(
-            (self.config.fsrs, str(self.calendar.zone), self.calendar.day_start, journal.weights())
-        )
+        rules = self._rules(journal.weights())
         if journal.meta.get("scheduled_by", str) != rules:
             with journal.transaction():
-                scheduler = self.scheduler
-                for card in journal.cards.ids():
-                    self._replay(card, scheduler)
+                replay_all(journal, self.scheduler, rules, rehearsal)
                 journal.meta.set("scheduled_by", rules)
+
+    def _rules(self, weights: tuple[float, ...] | None) -> str:
+        return repr((self.config.fsrs, str(self.calendar.zone), self.calendar.day_start, weights))
 
     def _advance(self, review: Review) -> None:
         """One step for a review that is the card's latest; one that came late is replayed."""
         cards, scheduler = self.journal.cards, self.scheduler
         memory = cards.memory_of(review.card)
         if memory and review.at < memory.last_reviewed:
-            self._replay(review.card, scheduler)
+            replay(self.journal, scheduler, [review.card])
         else:
-            cards.set_memory(
-                review.card, scheduler.after(review.card, memory, review.rating, review.at)
-            )
-
-    def _replay(self, card: str, scheduler: Scheduler) -> None:
-        memory = scheduler.replay(card, self.journal.reviews.ratings_of(card))
-        self.journal.cards.set_memory(card, memory)
+            after = scheduler.after(review.card, memory, review.rating, review.at)
+            cards.set_memories([(review.card, after)])
 
     def card(self, name: str) -> Card:
         """The one card with this card id or node id."""

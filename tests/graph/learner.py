@@ -49,7 +49,7 @@ class Learner:
     def recomputes(self, card, **settings):
         scheduler = Scheduler(Fsrs(**settings), CALENDAR, self.journal.weights())
         memory = scheduler.replay(card, self.journal.reviews.ratings_of(card))
-        self.journal.cards.set_memory(card, memory)
+        self.journal.cards.set_memories([(card, memory)])
 
     def links(self, *link):
         self.records(facts.Linked, facts.Link(*link))

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from canvas_daemon.cli import main
 from canvas_daemon.operations.personalising.optimising import OptimisingJob, optimise_now
+from canvas_daemon.operations.replaying import replay
 from canvas_daemon.study.days import to_datetime, to_instant
 from canvas_daemon.study.facts import Review, Reviewed, Verdict, WeightsSet
 from canvas_daemon.study.ratings import Rating
@@ -76,6 +77,34 @@ def test_two_runs_at_once_adopt_once(desk):
     with ThreadPoolExecutor() as pool:
         assert sorted(pool.map(run, range(2))) == [False, True]
     assert len(weight_changes(desk)) == 1
+
+
+@pytest.mark.parametrize("meanwhile", ["a review", "an undo", "new settings", "another history"])
+def test_what_happens_while_new_weights_are_rehearsed_still_counts(desk, meanwhile):
+    desk.draw(node("cell", colour=GREEN), node("atom", colour=RED))
+    backup = {file: file.read_bytes() for file in desk.vault.glob("Reviews/Backup/*")}
+    desk.wait(days=3)
+    desk.colour("atom", GREEN)
+    with desk.open() as workspace:
+        rehearsal = workspace.rehearse(FORGETFUL)
+
+    if meanwhile == "a review":
+        desk.colour("cell", RED)
+    elif meanwhile == "an undo":
+        desk.json("undo")
+    elif meanwhile == "new settings":
+        desk.configure(fsrs={"desired_retention": 0.7})
+    else:
+        for file, data in backup.items():
+            file.write_bytes(data)
+        desk.json("restore", "--from", "backup")
+    with desk.open() as workspace, workspace.writing(NOON):
+        workspace.record(WeightsSet(NOON, FORGETFUL), rehearsal)
+
+    cards = desk.cards()
+    with desk.open() as workspace, workspace.writing(NOON) as journal:
+        replay(journal, workspace.scheduler, journal.cards.ids())
+    assert desk.cards() == cards
 
 
 def test_undo_steps_back_through_each_adoption(desk):

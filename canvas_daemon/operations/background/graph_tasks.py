@@ -114,7 +114,7 @@ async def _applied(store: Store) -> Applied:
 async def _agree_on_the_past(store: Store, journal: Journal) -> None:
     """Leave the graph holding the journal's first facts and no others, even if that is none."""
     cursor = store.cursor
-    is_ours = [entry.id for entry in journal.entries(cursor.seq - 1, 1)] == [cursor.id]
+    is_ours = (last := journal.entry(cursor.seq)) is not None and last.id == cursor.id
     if is_ours and not store.is_bloated() and await store.is_whole():
         return
     if not is_ours and (path := await store.set_facts_aside()):

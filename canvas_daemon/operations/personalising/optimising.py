@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
@@ -14,6 +14,7 @@ from canvas_daemon.operations.personalising.tuning_files import (
     known_config,
     store_config,
 )
+from canvas_daemon.operations.replaying import Rehearsal
 from canvas_daemon.operations.safekeeping import serving
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import DAY, Instant
@@ -29,7 +30,11 @@ WEIGHTS_NOTE = f"{layout.REVIEWS}/FSRS weights.md"
 _UNDO = "undo"
 _LAST_RUN = "optimiser_last_run"
 
-Fitted: TypeAlias = tuple[Optimisation, SimulatorConfig | None]
+
+class Fitted(NamedTuple):
+    outcome: Optimisation
+    config: SimulatorConfig | None
+    rehearsal: Rehearsal | None
 
 
 class OptimiseResult(Optimisation, frozen=True, kw_only=True):
@@ -61,7 +66,7 @@ class Fitting:
         self, workspace: Workspace, fitted: Fitted, now: Instant, *, asked: bool = False
     ) -> Optimisation:
         """Under the lock. Only a learner who has `asked` overrules their own undo."""
-        outcome, config = fitted
+        outcome, config, rehearsal = fitted
         journal, weights = workspace.journal, workspace.scheduler.weights
         if (weights, imports_stamp(workspace.setup.state)) != (self._weights, self._imports):
             return replace(outcome, verdict="overtaken", weights=weights)
@@ -74,7 +79,8 @@ class Fitting:
                 outcome = replace(outcome, verdict="undone", weights=weights)
             else:
                 why = explain_optimisation(outcome, workspace.config.language)
-                _change(workspace, WeightsSet(now, outcome.weights, _reason(outcome)), why)
+                change = WeightsSet(now, outcome.weights, _reason(outcome))
+                _change(workspace, change, why, rehearsal)
         journal.meta.set(_LAST_RUN, _LastRun(now, journal.reviews.count(), short_by))
         return outcome
 
@@ -110,19 +116,26 @@ def optimise_now(
 
 def undo_adoption(workspace: Workspace, now: Instant) -> WeightsSet:
     """Go back to the weights before the last adoption that still stands."""
+    with workspace.writing(now):
+        earlier = _earlier_weights(workspace)
+    rehearsal = workspace.rehearse(earlier)
     with workspace.writing(now) as journal:
-        standing: list[WeightsSet] = []
-        for change in _changes(workspace):
-            standing = standing[:-1] if change.reason == _UNDO else [*standing, change]
-        if not standing:
-            raise ProblemError(
-                "There is nothing to undo: the default FSRS weights are in use.",
-                "`canvas-daemon optimize` fits your own.",
-            )
-        undo = WeightsSet(now, standing[-2].weights if standing[:-1] else None, _UNDO)
-        _change(workspace, undo, WORDING[workspace.config.language]["went_back"])
+        undo = WeightsSet(now, _earlier_weights(workspace), _UNDO)
+        _change(workspace, undo, WORDING[workspace.config.language]["went_back"], rehearsal)
         journal.meta.set(_LAST_RUN, _LastRun(now, journal.reviews.count()))
     return undo
+
+
+def _earlier_weights(workspace: Workspace) -> tuple[float, ...] | None:
+    standing: list[WeightsSet] = []
+    for change in workspace.journal.weight_changes():
+        standing = standing[:-1] if change.reason == _UNDO else [*standing, change]
+    if not standing:
+        raise ProblemError(
+            "There is nothing to undo: the default FSRS weights are in use.",
+            "`canvas-daemon optimize` fits your own.",
+        )
+    return standing[-2].weights if standing[:-1] else None
 
 
 def _is_due(workspace: Workspace, now: Instant) -> bool:
@@ -135,7 +148,7 @@ def _is_due(workspace: Workspace, now: Instant) -> bool:
         return False
     if last:
         return reviews >= last.reviews + max(last.short_by, 1)
-    if changes := _changes(workspace):  # A restored journal.
+    if changes := journal.weight_changes():  # A restored journal.
         at = changes[-1].at
         journal.meta.set(_LAST_RUN, _LastRun(at, reviews - journal.reviews.count(since=at)))
         return _is_due(workspace, now)
@@ -144,7 +157,7 @@ def _is_due(workspace: Workspace, now: Instant) -> bool:
 
 def _is_unwanted(workspace: Workspace, weights: tuple[float, ...], now: Instant) -> bool:
     """An undo holds for one interval against any weights, and for good against those undone."""
-    changes = _changes(workspace)
+    changes = workspace.journal.weight_changes()
     if not changes or changes[-1].reason != _UNDO:
         return False
     is_recent = now - changes[-1].at < _interval(workspace)
@@ -155,10 +168,6 @@ def _interval(workspace: Workspace) -> float:
     return workspace.config.optimization.optimization_interval_days * DAY
 
 
-def _changes(workspace: Workspace) -> list[WeightsSet]:
-    return [e.fact for e in workspace.journal.entries() if isinstance(e.fact, WeightsSet)]
-
-
 def _reason(outcome: Optimisation) -> str:
     return (
         f"log loss {outcome.fitted_loss:.4f}, down from {outcome.current_loss:.4f}, "
@@ -166,8 +175,10 @@ def _reason(outcome: Optimisation) -> str:
     )
 
 
-def _change(workspace: Workspace, change: WeightsSet, why: str) -> None:
-    workspace.record(change)
+def _change(
+    workspace: Workspace, change: WeightsSet, why: str, rehearsal: Rehearsal | None
+) -> None:
+    workspace.record(change, rehearsal)
     date = workspace.calendar.local(change.at).date()
     title = WORDING[workspace.config.language]["weights_changed"].format(date=date)
     weights = ", ".join(f"{weight:.4f}" for weight in workspace.scheduler.weights)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from canvas_daemon.operations.personalising.optimising import Fitted
 from canvas_daemon.operations.personalising.tuning_files import imports_file, known_config
 from canvas_daemon.operations.setup import Setup
 from canvas_daemon.operations.state_dir import StateDir
@@ -12,7 +13,6 @@ from canvas_daemon.study.days import Instant
 from canvas_daemon.tuning.extraction import extract_config
 from canvas_daemon.tuning.forecast import Forecast, make_forecast
 from canvas_daemon.tuning.merging import merge
-from canvas_daemon.tuning.optimisation import Optimisation
 from canvas_daemon.tuning.optimiser import optimise
 from canvas_daemon.tuning.own_reviews import OwnReview, log_of_own_reviews
 from canvas_daemon.tuning.review_log import ReviewLog
@@ -25,9 +25,7 @@ Progress: TypeAlias = Callable[[str, float, float], None]
 log = logging.getLogger(__name__)
 
 
-def fit(
-    setup: Setup, weights: Sequence[float], progress: Progress
-) -> tuple[Optimisation, SimulatorConfig | None]:
+def fit(setup: Setup, weights: Sequence[float], progress: Progress) -> Fitted:
     """Weights from all reviews; the config from the imported ones, or else the vault's own."""
     progress("Fitting weights", 0, 1)
     with Workspace(setup) as workspace:
@@ -41,8 +39,11 @@ def fit(
         setup.config.optimization.min_reviews_for_optimization,
         lambda share: progress("Fitting weights", share, 1),
     )
-    habits = imported or own
-    return optimisation, extract_config(habits, calendar) if habits else None
+    habits, rehearsal = imported or own, None
+    if optimisation.verdict == "adopted":
+        with Workspace(setup) as workspace:
+            rehearsal = workspace.rehearse(optimisation.weights)
+    return Fitted(optimisation, extract_config(habits, calendar) if habits else None, rehearsal)
 
 
 def forecast_of(

@@ -158,6 +158,35 @@ def test_an_answer_that_is_nearly_the_back_can_still_be_wrong(question, back, an
     assert graded(back, answer, question).score < PASS_LINE
 
 
+@pytest.mark.parametrize(
+    ("question", "back", "wrong", "right"),
+    [
+        ("Who was the second US president?", "John Adams", "John Quincy Adams", "President Adams"),
+        ("Who was shot in Dallas?", "John Kennedy", "John Patrick Kennedy", "John F. Kennedy"),
+        ("Where is Cancun?", "Mexico", "New Mexico", "in Mexico"),
+        ("Which cells carry oxygen?", "red blood cells", "blood cells", "the red blood cell"),
+        ("哪种细胞运输氧气？", "红细胞", "细胞", "是红细胞"),
+        ("to eat (French)", "manger", "mange", "mangre"),
+        ("Spanish: we speak", "hablamos", "hablemos", "hablammos"),
+        ("Spanish for library", "la biblioteca", "la bibliotecas", "biblioteca"),
+        ("买", "mǎi", "mài", "mai"),
+        ("Formula of carbon monoxide?", "CO", "Co", "co"),
+        ("Symbol of tin?", "Sn", "SN", "sn"),
+        ("Which have a double bond?", "alkenes", "alkanes", "alkene"),
+        ("Which ion is in gypsum?", "sulfate", "sulphite", "sulphate"),
+        ("What happens to the pressure?", "It increases", "it goes down", "it goes up"),
+    ],
+)
+def test_a_small_difference_fails_only_if_it_may_change_the_meaning(question, back, wrong, right):
+    assert graded(back, wrong, question).score < PASS_LINE <= graded(back, right, question).score
+
+
+def test_a_lookalike_fails_as_unsure_until_the_learner_passes_it():
+    result = graded("environment", "environments", "环境")
+    assert (result.sure, result.missing) == (False, ("environment",))
+    assert graded("environment", "environments", "环境", accepted=("environments",)).score == 100
+
+
 def test_a_surname_is_most_of_a_name():
     assert rated("William Shakespeare", "Shakespeare", "Who wrote Hamlet?") == Rating.GOOD
 

@@ -1,12 +1,13 @@
 """An answer beside one reading of one back, and the rules that decide the plain cases."""
 
-import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from canvas_daemon.grading.builtin.alignment import Alignment, size_of
 from canvas_daemon.grading.builtin.faults import faults_of, has_rival, is_converse
 from canvas_daemon.grading.builtin.features import items_found, replaced
 from canvas_daemon.grading.builtin.readings import Reading, shape_of
+from canvas_daemon.grading.builtin.spelling import misses_asked_form
 from canvas_daemon.grading.text import lexicon
 from canvas_daemon.grading.text.terms import Term, terms_of
 
@@ -14,11 +15,6 @@ from canvas_daemon.grading.text.terms import Term, terms_of
 # a word changed in it is no accident of phrasing.
 SHORT_BACK = 9
 _VERDICTS = ("yes", "no")
-_ASKS_FOR_FORM = re.compile(
-    r"\b(?:tense|plural|singular|participle|comparative|superlative|conjugate|you spell)\b"
-    r"|过去式|分词|复数形式|比较级|最高级|拼写",
-    re.I,
-)
 
 
 class Ruling(NamedTuple):
@@ -49,7 +45,7 @@ class Comparison:
         aligned = self.alignment
         if self.faults:
             return self._on_faults()
-        if self._is_another_form():
+        if misses_asked_form(aligned.question_text, aligned.back_text, aligned.answer_text):
             return Ruling(False)
         is_whole = min(aligned.credits) == 1 and not self._added and items_found(aligned) == 1
         if is_whole or (self._lost <= 1 and self._added <= 1 and is_converse(aligned)):
@@ -90,6 +86,8 @@ class Comparison:
             return self._on_changed_word()
         if _qualifies(aligned.lacking, aligned.back) and not self._added:
             return Ruling(False, True)  # "Korea" for "South Korea"
+        if self._is_fragment() or self._is_longer_name():
+            return Ruling(False, True)
         is_bare = len(terms_of(aligned.answer_text)) == len(aligned.answer) <= 3
         is_crowded = is_bare and len(aligned.back) == 1 and self._added >= 2
         is_narrowed = is_bare and _qualifies(aligned.extra, aligned.answer)
@@ -121,12 +119,32 @@ class Comparison:
         matters = self._is_short or self.alignment.recall < (0.85 if self.shape == "fact" else 0.65)
         return Ruling(False if is_verbatim and matters else None, True)
 
-    def _is_another_form(self) -> bool:
-        """A card that asks for one form of a word wants that form: "walked", not "walking"."""
-        aligned = self.alignment
-        if len(aligned.back) != 1 or not _ASKS_FOR_FORM.search(aligned.question_text):
+    def _is_fragment(self) -> bool:
+        """Is it one term less its first word: "blood cells" for "red blood cells"?"""
+        aligned, first = self.alignment, self.alignment.back[0]
+        if self._added or self._lost >= 2 or first.word in lexicon.FOREIGN_ARTICLES:
             return False
-        return aligned.back[0].word not in {term.word for term in aligned.answer}
+        is_plain = all(term.kind in ("word", "han") and not term.name for term in aligned.back)
+        is_cut = not (aligned.credits[0] or aligned.given[0]) and aligned.credits[-1] == 1
+        return is_plain and is_cut and _is_unbroken(aligned.back, aligned.back_text)
+
+    def _is_longer_name(self) -> bool:
+        """Has a name gained a word that may make it another: West Virginia, John Quincy Adams?"""
+        aligned, answer = self.alignment, self.alignment.answer
+        if self._lost or len(aligned.extra) != 1 or not self._is_name():
+            return False
+        [added] = aligned.extra
+        at = answer.index(added)
+        is_inside = 0 < at < len(answer) - 1 and aligned.used[at - 1] == aligned.used[at + 1] == 1
+        if is_inside and _is_unbroken(answer[at - 1 : at + 2], aligned.answer_text):
+            # An initial changes little, and neither does writing one out.
+            is_word = added.kind == "word" and len(added.word) > 1
+            return is_word and _is_unbroken(aligned.back, aligned.back_text)
+        return added.start == 0 and _qualifies(aligned.extra, answer)
+
+    def _is_name(self) -> bool:
+        aligned = self.alignment
+        return all(aligned.back_text[term.start].isupper() for term in aligned.back)
 
     def _is_statement(self) -> bool:
         """Does it say enough of its own to be more than a few of the right words?"""
@@ -143,9 +161,13 @@ class Comparison:
     def _has_surname(self) -> bool:
         """Is the back a name, of which the answer has at least the last part?"""
         aligned = self.alignment
-        is_name = all(aligned.back_text[term.start].isupper() for term in aligned.back)
         is_told = aligned.credits[-1] == 1 and not aligned.given[-1]
-        return self.shape == "fact" and is_name and is_told and aligned.back[-1].name
+        return self.shape == "fact" and self._is_name() and is_told and aligned.back[-1].name
+
+
+def _is_unbroken(terms: list[Term], text: str) -> bool:
+    """With no punctuation and no "of" or "and" between them."""
+    return all(text[one.end : two.start] in ("", " ", "-") for one, two in pairwise(terms))
 
 
 def _qualifies(words: list[Term], terms: list[Term]) -> bool:

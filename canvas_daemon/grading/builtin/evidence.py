@@ -9,6 +9,7 @@ from canvas_daemon.grading.builtin.comparison import Comparison
 from canvas_daemon.grading.builtin.faults import admits_doubt, evasion
 from canvas_daemon.grading.builtin.features import features_of, replaced
 from canvas_daemon.grading.builtin.readings import LONG_NOTE, Reading, Shape, readings_of
+from canvas_daemon.grading.builtin.spelling import is_lookalike
 from canvas_daemon.grading.grade import Attempt, Fault
 from canvas_daemon.grading.text.formulas import formula_in, is_formula, same_formula
 from canvas_daemon.grading.text.markup import fold, plain
@@ -47,6 +48,9 @@ def evidence_of(attempt: Attempt) -> Evidence:
     if not comparisons or not terms_of(answer):  # a back that is only a picture, say
         return Evidence(False, 0, doubtful=True)
     best = _most_fitting(comparisons)
+    nearest = (c.reading.text for c in comparisons if c.merit >= best.merit)
+    if not best.faults and all(is_lookalike(question, back, answer) for back in nearest):
+        return Evidence(False, best.completeness(), (best.reading.text,), doubtful=True)
     aligned, (right, doubtful) = best.alignment, best.ruling()
     if right is False and not best.faults and _is_attested(best, comparisons):
         right = None
@@ -109,12 +113,14 @@ def _main_points(comparisons: list[Comparison]) -> Evidence | None:
 def is_accepted(attempt: Attempt) -> bool:
     """Is the answer a back, or one that the learner has passed, but for its formatting?"""
     backs = (attempt.reference, *attempt.other_references)
-    return bool(attempt.answer.strip()) and any(_is_same(attempt.answer, back) for back in backs)
+    return bool(attempt.answer.strip()) and any(_is_same(attempt, back) for back in backs)
 
 
-def _is_same(answer: str, back: str) -> bool:
-    spelling = _spelling(plain(answer))
-    return answer.strip() == back.strip() or (spelling != "" and spelling == _spelling(plain(back)))
+def _is_same(attempt: Attempt, back: str) -> bool:
+    if attempt.answer.strip() == back.strip():
+        return True
+    question, back, answer = plain(attempt.question), plain(back), plain(attempt.answer)
+    return "" != _spelling(answer) == _spelling(back) and not is_lookalike(question, back, answer)
 
 
 def _spelling(text: str) -> str:

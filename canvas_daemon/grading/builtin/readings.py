@@ -90,13 +90,18 @@ def _has_verb(text: str) -> bool:
     return any(term.word in lexicon.AUXILIARIES for term in terms_of(text))
 
 
-def _senses(question: str, back: str) -> list[str]:
-    """Either side of "sofa or couch"; on a vocabulary card, any one of "big, large"."""
+def is_vocabulary(question: str, back: str) -> bool:
+    """Is the front one word, or a few in another script than the back?"""
     asked = terms_of(question)
     is_word = len(asked) == 1 or (0 < len(asked) <= 2 and all(t.kind == "han" for t in asked))
     translates = bool(re.search(f"[{HAN}]", question)) != bool(re.search(f"[{HAN}]", back))
     is_plural = len(asked) == 1 and re.search("[^su]s$|[A-Z]{2}", question) and not translates
-    if (is_word and not is_plural) or (translates and len(asked) <= 4):
+    return (is_word and not is_plural) or (translates and len(asked) <= 4)
+
+
+def _senses(question: str, back: str) -> list[str]:
+    """Either side of "sofa or couch"; on a vocabulary card, any one of "big, large"."""
+    if is_vocabulary(question, back):
         senses = re.split(rf"[;、]|,(?!\d)|{_ALTERNATIVE.pattern}", back)
     else:
         senses = _ALTERNATIVE.split(back)

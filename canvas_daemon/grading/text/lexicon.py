@@ -30,6 +30,7 @@ FUNCTION_WORDS = (
         "很 什 么 哪 些 第"
     )
 )
+FOREIGN_ARTICLES = _words("l le la les un une el los las una il lo der die das ein eine het")
 NEGATORS = _words(
     "not no never neither nor none nothing cannot without non lack lacks lacking unable fails "
     "dont doesnt didnt isnt arent wasnt werent cant wont wouldnt couldnt shouldnt hasnt havent "
@@ -54,10 +55,10 @@ _SYNONYMS = """
 big large huge|bigger larger greater|biggest largest greatest|small little tiny|
 fast quick rapid quickly rapidly|faster quicker|begin start began commence|end finish|
 stop halt cease|make made produce create generate synthesize synthesise build built|
-increase rise raise rose grow|decrease fall drop reduce decline|
+increase rise raise rose grow up|decrease fall drop reduce decline down|
 change convert turn transform become|need require|use utilize|show display indicate|
-keep kept maintain|stay remain|store hold held contain|carry transport|move travel flow|
-buy bought purchase|
+keep kept maintain|stay remain|store hold held contain|carry transport|
+move travel flow go goes went|buy bought purchase|
 help assist aid|allow let permit enable|prevent block|same identical equal|
 connect attach join link hook|separate disconnect|broken damage|yes true correct yeah|
 no false incorrect nope|wrote write written|give gave given provide supply|take took taken|
@@ -70,7 +71,7 @@ _OPPOSITES = """
 increase decrease|increase lower|high low|higher lower|highest lowest|more less|most least|
 big small|bigger smaller|biggest smallest|long short|longer shorter|longest shortest|fast slow|
 faster slower|hot cold|hotter colder|warmer cooler|heavy light|heavier lighter|strong weak|
-stronger weaker|up down|above below|before after|left right|north south|east west|
+stronger weaker|new old|above below|before after|left right|north south|east west|
 northern southern|eastern western|open closed|positive negative|yes no|same different|
 same opposite|connect separate|attract repel|gain lose|win lose|won lost|absorb reflect|
 absorb release|absorb emit|expand contract|acid base|acidic basic|odd even|inside outside|
@@ -93,7 +94,7 @@ _OPPOSED_PREFIXES = [
     )
 ]
 # Endings that name different things (nitrate, nitrite), however alike they look.
-_TELLING_ENDING = re.compile(r"(.*)(ate|ite|ide|ane|ene|yne|ine|ose|ase|ol|al|ium|eum)$")
+_TELLING_ENDING = re.compile(r"(.*)(ate|ite|ide|ane|ene|yne|ine|ose|ase|ol|al|ium|eum)s?$")
 _QUALITIES = [  # durability, acidity, resistance
     (re.compile(r"(?<=\w{3})bility$"), "ble"),
     (re.compile(r"(?<=\w{4})ity$"), ""),
@@ -151,6 +152,7 @@ def opposites_of(key: str) -> frozenset[str]:
 
 def is_typo(typed: str, word: str) -> bool:
     """Is `typed` a slip for `word`, and not likely to be another word (Iraq for Iran)?"""
+    typed, word = typed.replace("ph", "f"), word.replace("ph", "f")  # sulphate, sulfate
     shorter = min(len(typed), len(word))
     edits = OSA.distance(typed, word, score_cutoff=2)
     if shorter < 4 or edits > (2 if shorter >= 9 else 1):
@@ -160,7 +162,7 @@ def is_typo(typed: str, word: str) -> bool:
     if typed[0] != word[0] or key_of(typed) in opposites_of(key_of(word)):
         return False
     one, other = _TELLING_ENDING.match(typed), _TELLING_ENDING.match(word)
-    if one and other and one[1] == other[1]:
+    if one and other and one[1] == other[1] and one[2] != other[2]:
         return False
     if len(typed) == len(word):
         return shorter >= (6 if typed[-1] == word[-1] else 8)

@@ -75,9 +75,10 @@ def timed(work, *arguments):
 
 def measure(workspace, now, baseline):
     row = {"baseline": timed(baseline)[:2], "page": timed(today.write_today, workspace, now)[:2]}
-    slices = [timed(maps.write_maps, workspace, now)]
+    drawing = maps.Maps()
+    slices = [timed(drawing.write_some, workspace, now)]
     while slices[-1][2]:
-        slices.append(timed(maps.write_maps, workspace, now))
+        slices.append(timed(drawing.write_some, workspace, now))
     row["all maps"] = sum(each[0] for each in slices), sum(each[1] for each in slices)
     row["longest slice"] = max(slices)[:2]
     return row

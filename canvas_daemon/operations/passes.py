@@ -12,7 +12,7 @@ from canvas_daemon.operations.intake.scanning import scan
 from canvas_daemon.operations.offering import publishing
 from canvas_daemon.operations.offering.firing import FiringJob
 from canvas_daemon.operations.offering.timetable import owed_firing
-from canvas_daemon.operations.pages.maps import write_maps
+from canvas_daemon.operations.pages.maps import Maps
 from canvas_daemon.operations.pages.refreshing import write_page
 from canvas_daemon.operations.safekeeping import serving
 from canvas_daemon.operations.safekeeping.backing_up import back_up
@@ -64,10 +64,10 @@ def run_to_completion(workspace: Workspace, jobs: Jobs, clock: Callable[[], Inst
     while jobs.wait():
         published += run_pass(workspace, jobs, clock(), NOTHING)
     published += leave_in_order(workspace, clock())
-    maps_remain = True
+    maps, maps_remain = Maps(), True
     while maps_remain:
         with workspace.writing(clock()):  # Taken anew for each slice, to let a daemon in.
-            maps_remain = write_maps(workspace, clock())
+            maps_remain = maps.write_some(workspace, clock())
     return published
 
 

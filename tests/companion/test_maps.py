@@ -17,7 +17,8 @@ MAP = f"Reviews/Maps/{BIOLOGY}"
 
 def draw_maps(desk):
     with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
-        while maps.write_maps(workspace, to_instant(desk.now)):
+        drawing = maps.Maps()
+        while drawing.write_some(workspace, to_instant(desk.now)):
             pass
 
 
@@ -212,10 +213,11 @@ def test_maps_come_a_slice_at_a_time_and_the_canvas_just_rated_goes_first(desk, 
     for name in "ABCD":
         desk.write(f"Study/{name}.canvas", {"nodes": [node(name, colour=GREEN)]})
     with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
+        drawing = maps.Maps()
 
         def a_slice():
             scan(workspace, to_instant(desk.now))
-            more = maps.write_maps(workspace, to_instant(desk.now))
+            more = drawing.write_some(workspace, to_instant(desk.now))
             return more, sorted(file.stem for file in desk.vault.glob("Reviews/Maps/Study/*"))
 
         assert a_slice() == (True, ["A"])

@@ -49,26 +49,32 @@ def map_of(canvas: str) -> str:
     return f"{layout.MAPS}/{canvas}"
 
 
-def write_maps(workspace: Workspace, now: Instant) -> bool:
-    """Do a slice of what is owed, under the lock. True while more remains.
+class Maps:
+    def __init__(self) -> None:
+        # Stored only when nothing is owed: it is too long to write out after every slice.
+        self._unfinished: _Progress | None = None
 
-    A map that cannot be written is reported as a problem, and the others carry on.
-    """
-    deadline = time.monotonic() + _SLICE_SECONDS
-    journal, today = workspace.journal, workspace.calendar.day(now)
-    before = journal.meta.get(MAPS, _Progress) or _Progress()
-    rules = digest(today, workspace.config.language, journal.meta.get("scheduled_by", str))
-    carrying_on = before.owed and (before.rules, before.seq) == (rules, journal.last_seq())
-    progress = before if carrying_on else _planned(workspace, before, rules)
-    while progress.owed:
-        _settle(workspace, progress, *progress.owed.pop(0), today, now)
-        if time.monotonic() > deadline:
-            break
-    if carrying_on or progress != before:
-        journal.meta.set(MAPS, progress)
-        if not progress.unwritten:
-            journal.problems.clear(MAPS)
-    return bool(progress.owed)
+    def write_some(self, workspace: Workspace, now: Instant) -> bool:
+        """Do a slice of what is owed, under the lock. True while more remains.
+
+        A map that cannot be written is reported as a problem, and the others carry on.
+        """
+        deadline = time.monotonic() + _SLICE_SECONDS
+        journal, today = workspace.journal, workspace.calendar.day(now)
+        before = self._unfinished or journal.meta.get(MAPS, _Progress) or _Progress()
+        rules = digest(today, workspace.config.language, journal.meta.get("scheduled_by", str))
+        carrying_on = before.owed and (before.rules, before.seq) == (rules, journal.last_seq())
+        progress = before if carrying_on else _planned(workspace, before, rules)
+        while progress.owed:
+            _settle(workspace, progress, *progress.owed.pop(0), today, now)
+            if time.monotonic() > deadline:
+                break
+        self._unfinished = progress if progress.owed else None
+        if not progress.owed and (carrying_on or progress != before):
+            journal.meta.set(MAPS, progress)
+            if not progress.unwritten:
+                journal.problems.clear(MAPS)
+        return bool(progress.owed)
 
 
 def _planned(workspace: Workspace, before: _Progress, rules: str) -> _Progress:

@@ -5,7 +5,7 @@ import time
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations.background.jobs import Job
 from canvas_daemon.operations.background.workers import Call
-from canvas_daemon.operations.pages.maps import write_maps
+from canvas_daemon.operations.pages.maps import Maps
 from canvas_daemon.operations.pages.today import write_today
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import Instant
@@ -35,6 +35,7 @@ class PagesJob(Job):
         self._changed_at: float | None = None
         self._due_at: float | None = None
         self._written_at = 0.0
+        self._maps = Maps()
         self._maps_remain = False
 
     def next_call(self, workspace: Workspace, now: Instant) -> Call | None:
@@ -45,7 +46,7 @@ class PagesJob(Job):
             self._changed_at = self._changed_at or clock
             self._due_at = min(clock + _QUIET_SECONDS, self._changed_at + _LONGEST_DELAY_SECONDS)
         if self._due_at is None:
-            self._maps_remain = self._maps_remain and write_maps(workspace, now)
+            self._maps_remain = self._maps_remain and self._maps.write_some(workspace, now)
         elif clock >= self._due_at:
             self._due_at = self._changed_at = None
             self._maps_remain = True

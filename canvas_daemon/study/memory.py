@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 import fsrs
 from fsrs.scheduler import DEFAULT_PARAMETERS, FUZZ_RANGES
@@ -16,6 +17,12 @@ from canvas_daemon.study.ratings import Rating
 
 _SHORTEST_FUZZED = 3
 _FSRS_RATINGS = {rating: fsrs.Rating(rating) for rating in Rating}
+_LAST_REVIEW = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class _State(NamedTuple):
+    stability: float
+    difficulty: float
 
 
 class Scheduler:
@@ -33,27 +40,29 @@ class Scheduler:
             relearning_steps=(),
             enable_fuzzing=False,  # Its fuzz draws from the global generator; ours is seeded.
         )
+        # Many cards begin alike, so their first steps are the same.
+        self._step = lru_cache(maxsize=1024)(self._take_step)
 
     def replay(
         self, card: str, reviews: Iterable[tuple[Instant, Rating]], memory: Memory | None = None
     ) -> Memory | None:
         """The state after these reviews, oldest first, starting from `memory`."""
-        state = _fsrs_card(memory)
+        state = _State(memory.stability, memory.difficulty) if memory else None
         reps, lapses, total = (
             (memory.reps, memory.lapses, memory.rating_total) if memory else (0, 0, 0)
         )
         last = (memory.last_day, memory.last_rating) if memory else None
-        at = None
+        at, interval = None, 0
         for at, rating in reviews:
             day = self._calendar.day(at)
-            state, _ = self._fsrs.review_card(state, _FSRS_RATINGS[rating], _noon(day))
+            state, interval = self._step(state, max(day - last[0], 0) if last else 0, rating)
             # Missing a card again on the day that it was missed is still the same lapse.
             lapses += rating == Rating.AGAIN and last not in (None, (day, rating))
             reps, total, last = reps + 1, total + rating, (day, rating)
-        if at is None or last is None or state.stability is None or state.difficulty is None:
+        if at is None or last is None or state is None:
             return memory
-        due = last[0] + self._fuzzed(state.due.toordinal() - last[0], card, reps)
-        return Memory(state.stability, state.difficulty, at, *last, due, reps, lapses, total)
+        due = last[0] + self._fuzzed(interval, card, reps)
+        return Memory(*state, at, *last, due, reps, lapses, total)
 
     def after(self, card: str, memory: Memory | None, rating: Rating, at: Instant) -> Memory:
         after = self.replay(card, [(at, rating)], memory)
@@ -66,7 +75,15 @@ class Scheduler:
         return {rating: after.due - after.last_day for rating, after in outcomes.items()}
 
     def recall(self, memory: Memory, day: Day) -> float:
-        return self._fsrs.get_card_retrievability(_fsrs_card(memory), _noon(day))
+        card = _fsrs_card(_State(memory.stability, memory.difficulty))
+        return self._fsrs.get_card_retrievability(card, _after(day - memory.last_day))
+
+    def _take_step(self, state: _State | None, days: int, rating: Rating) -> tuple[_State, int]:
+        """The state after a review that comes `days` after the last, and the next interval."""
+        now = _after(days)
+        card, _ = self._fsrs.review_card(_fsrs_card(state), _FSRS_RATINGS[rating], now)
+        assert card.stability is not None and card.difficulty is not None
+        return _State(card.stability, card.difficulty), (card.due - now).days
 
     def _fuzzed(self, interval: int, card: str, reps: int) -> int:
         if not self._settings.enable_fuzz or interval < _SHORTEST_FUZZED:
@@ -82,15 +99,13 @@ class Scheduler:
         return shortest + math.floor(draw * (longest - shortest + 1))
 
 
-@lru_cache(maxsize=8192)
-def _noon(day: Day) -> datetime:
-    """`fsrs` counts whole 24-hour periods. One fixed time per study day makes those study days."""
-    return datetime.fromordinal(day).replace(hour=12, tzinfo=UTC)
+def _after(days: int) -> datetime:
+    """`fsrs` counts whole 24-hour periods since the last review. We give it study days as those."""
+    return _LAST_REVIEW + timedelta(days)
 
 
-def _fsrs_card(memory: Memory | None) -> fsrs.Card:
+def _fsrs_card(state: _State | None) -> fsrs.Card:
     # Without an id and a due time, `fsrs.Card` reads the clock and sleeps.
-    if memory is None:
-        return fsrs.Card(card_id=0, due=_noon(1))
-    last = _noon(memory.last_day)
-    return fsrs.Card(0, fsrs.State.Review, None, memory.stability, memory.difficulty, last, last)
+    if state is None:
+        return fsrs.Card(card_id=0, due=_LAST_REVIEW)
+    return fsrs.Card(0, fsrs.State.Review, None, *state, _LAST_REVIEW, _LAST_REVIEW)

@@ -25,6 +25,7 @@ from canvas_daemon.study.restores import states_in
 
 _BUSY_SECONDS = 30
 _CACHE_KIB = 8192
+_BULK_CACHE_KIB = 512 * 1024
 _LARGEST_IDLE_WAL = 8 << 20
 _decode = msgspec.json.Decoder(Fact).decode
 
@@ -93,6 +94,15 @@ class Journal:
         except BaseException:
             self._db.rollback()
             raise
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """Room for a very large write, whose pages would else be written out again and again."""
+        self._db.execute(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
+        try:
+            yield
+        finally:
+            self._db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
     def damage(self) -> list[str]:
         """What SQLite's own check finds wrong with the file."""

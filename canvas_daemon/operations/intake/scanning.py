@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from wcmatch import glob
@@ -20,6 +21,7 @@ from canvas_daemon.vault.scanning import UNSETTLED, Found, Listing
 
 _GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.IGNORECASE | glob.FORCEUNIX
 _READ_LATELY = 3
+_MOST_WITHOUT_BULK = 15_000  # Memory that a daemon has once used is seldom given back.
 _FOLDER = "folder:"
 _BACK_TO_NORMAL = "Open and save it in Obsidian, or restore an earlier version. Its cards are kept."
 
@@ -55,7 +57,9 @@ def _take_in(workspace: Workspace, survey: _Survey, lately: list[str], now: Inst
         journal.problems.clear(path)
     if studied := [reading.path for reading in readings if reading.studied]:
         journal.meta.set("read_lately", list(dict.fromkeys(studied + lately))[:_READ_LATELY])
-    return take_in(workspace, readings, survey.gone, now)
+    cards = sum(len(reading.sightings) for reading in readings)
+    with journal.in_bulk() if cards > _MOST_WITHOUT_BULK else nullcontext():
+        return take_in(workspace, readings, survey.gone, now)
 
 
 def is_study_canvas(path: str, canvas: Canvas | None, study: Study) -> bool:

@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 
 from canvas_daemon.study.days import MINUTE, Calendar, Day, Instant
 from canvas_daemon.study.facts import Face, Value
+from canvas_daemon.study.pairs import line_of
 from canvas_daemon.study.ratings import Rating
 
 _FIRST_SITTING = 10 * MINUTE
@@ -51,9 +52,9 @@ class Card(Value, frozen=True):
         return self.face.back or self.approved_answer
 
     @property
-    def node(self) -> tuple[str, str]:
-        """The same for siblings: the cards of one node."""
-        return self.canvas, self.node_id
+    def node(self) -> tuple[str, str, str]:
+        """The same for siblings: the cards of one node, or of one line if the node is a list."""
+        return self.canvas, self.node_id, line_of(self.part)
 
     def due(self, calendar: Calendar) -> Day:
         return self.memory.due if self.memory else calendar.day(self.first_learned) + 1

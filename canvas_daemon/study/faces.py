@@ -8,13 +8,8 @@ from typing import NamedTuple
 from canvas_daemon.canvas.model import Node
 from canvas_daemon.study import cloze, markdown
 from canvas_daemon.study.facts import Face
+from canvas_daemon.study.pairs import pairs_in
 
-_SEPARATOR_LINE = re.compile(r"^[ \t\u3000]*+(?:[?？]|[-－]{3,}+)[ \t\u3000]*+$", re.MULTILINE)
-# Between ASCII words it needs spaces, or `std::vector` and Dataview's `key:: value` would be cards.
-_INLINE_SEPARATOR = re.compile(
-    r"(?<![!-~：])::(?![:：])|(?<![:：])：：(?![:：])|(?<![:：])::(?=[^\0-~：])"
-)
-_BOTH_WAYS = re.compile(r"(?<![:：]):::(?![:：])|(?<![:：])：：：(?![:：])")
 _TITLE_LINE = re.compile(r"#{1,6}[ \t]+\S.*|(\*\*|__)(?:(?!\1).)+\1[:：]?")
 _ONLY_TAGS = re.compile(r"(?:\s*+#[^\s#]++)*+\s*+")
 
@@ -53,13 +48,8 @@ def _text_faces(text: str, highlights: bool) -> Faces:
         return Faces({})
     if clozes := cloze.numbered_clozes(text):
         return Faces(clozes, explicit=True)
-    masked = markdown.prose(text)
-    for separator in (_SEPARATOR_LINE, _BOTH_WAYS, _INLINE_SEPARATOR):
-        for found in separator.finditer(masked):
-            front, back = text[: found.start()].strip(), text[found.end() :].strip()
-            if front and back:
-                reverse = {"reverse": Face(back, front)} if separator is _BOTH_WAYS else {}
-                return Faces({"": Face(front, back), **reverse}, explicit=True)
+    if pairs := pairs_in(text):
+        return Faces(pairs, explicit=True)
     if highlights and (clozes := cloze.highlighted_clozes(text)):
         return Faces(clozes, explicit=True)
     title, _, body = text.partition("\n")

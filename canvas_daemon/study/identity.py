@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, utils
 
 from canvas_daemon.study.cloze import HIGHLIGHT_PART
 from canvas_daemon.study.facts import Face
+from canvas_daemon.study.pairs import line_of
 from canvas_daemon.study.places import Marks, Place
 from canvas_daemon.study.sightings import Sighting
 
@@ -82,18 +83,38 @@ def by_content(
     return next((place.card for place in latest_first if not is_placed(place.card)), None)
 
 
-def former_part(sighting: Sighting, lost: Sequence[Place], *, none_survives: bool) -> Place | None:
-    """Which of its node's lost cards a part that is new to the node was before an edit."""
-
-    def is_same_cloze(place: Place) -> bool:
-        if not place.face or not (place.part[:1] == sighting.part[:1] == HIGHLIGHT_PART):
-            return False
-        backs = place.face.back or "", sighting.face.back or ""
-        return place.face.front == sighting.face.front or _likeness(*backs) >= 75
-
-    same = max(filter(is_same_cloze, lost), key=lambda place: place.live, default=None)
+def former_parts(
+    new: Sequence[Sighting], lost: Sequence[Place], *, none_survives: bool
+) -> list[tuple[Sighting, Place]]:
+    """Which of its node's lost cards each part that is new to the node was before an edit."""
+    matches = sorted(
+        (
+            (-closeness, not place.live, index, other)
+            for index, sighting in enumerate(new)
+            for other, place in enumerate(lost)
+            if (closeness := _closeness(sighting, place))
+        )
+    )
+    former: dict[int, int] = {}
+    for *_, index, other in matches:
+        if index not in former and other not in former.values():
+            former[index] = other
     # A node that changes its kind, as when a word is first highlighted, is still that card.
-    return same or next((place for place in lost if place.live and none_survives), None)
+    if none_survives and not former:
+        return [(new[0], place) for place in lost if place.live][:1]
+    return [(new[index], lost[other]) for index, other in former.items()]
+
+
+def _closeness(sighting: Sighting, place: Place) -> int:
+    """Zero if the two are different cards."""
+    face, was = sighting.face, place.face
+    if was is None:
+        return 0
+    if line_of(sighting.part) or line_of(place.part):
+        return 2 * (face.front == was.front) + (face.back == was.back)
+    if sighting.part[:1] == place.part[:1] == HIGHLIGHT_PART:
+        return face.front == was.front or _likeness(face.back or "", was.back or "") >= 75
+    return 0
 
 
 def has_diverged(face: Face, elsewhere: Sequence[Place]) -> bool:

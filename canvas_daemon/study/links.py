@@ -9,6 +9,7 @@ from canvas_daemon.study import markdown
 from canvas_daemon.study.faces import is_note
 from canvas_daemon.study.facts import Link
 
+_MOST_AT_AN_END = 20  # An edge between two long lists would else be thousands of links.
 _WIKILINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
 _ATTACHMENT = re.compile(r"\.(?:avif|bmp|gif|jpe?g|m4a|mp[34]|ogg|pdf|png|svg|wav|web[mp])$", re.I)
 
@@ -26,8 +27,8 @@ def links_on(canvas: Canvas, cards: Mapping[str, Sequence[str]]) -> set[Link]:
         tail, head = edge.arrow
         links.update(
             Link(card, "edge", target, edge.label)
-            for card in cards.get(tail, ())
-            for target in cards.get(head, ())
+            for card in cards.get(tail, ())[:_MOST_AT_AN_END]
+            for target in cards.get(head, ())[:_MOST_AT_AN_END]
             if target != card
         )
     return links

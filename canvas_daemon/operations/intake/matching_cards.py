@@ -64,13 +64,16 @@ class CardMatcher:
         return decoration
 
     def _follow_renamed_parts(self, sightings: Sequence[Sighting]) -> None:
-        """A cloze's card is named by its text or number, so an edit can rename its place."""
-        keys = {sighting.key for sighting in sightings}
-        for sighting in (each for each in sightings if each.key not in self._before):
-            former = self._by_node.get(sighting.node_id, [])
-            lost = [p for p in former if p.key not in keys and p.key in self._before]
-            none_survives = not any(p.live and (p.key in keys or p not in lost) for p in former)
-            if old := identity.former_part(sighting, lost, none_survives=none_survives):
+        """A cloze or a line is named by its text or number, so an edit can rename its place."""
+        keys, new = {sighting.key for sighting in sightings}, defaultdict(list)
+        for sighting in sightings:
+            if sighting.key not in self._before and sighting.node_id in self._by_node:
+                new[sighting.node_id].append(sighting)
+        for node_id, parts in new.items():
+            former = self._by_node[node_id]
+            lost = [place for place in former if place.key not in keys]
+            none_survives = not any(place.live and place.key in keys for place in former)
+            for sighting, old in identity.former_parts(parts, lost, none_survives=none_survives):
                 self._journal.places.remove(self._before.pop(old.key))
                 self._before[sighting.key] = replace(old, part=sighting.part)
 
@@ -117,6 +120,10 @@ class CardMatcher:
         """A known card has turned up in this file, or come back to it."""
         place = self._place(sighting, card)
         before = self._comparison.baseline(place, here, self._comparison.elsewhere(place))
+        if before and (sibling := self._sibling(sighting)):
+            # It has joined a node that was here, whose colour says nothing about it.
+            marks = replace(sibling.marks, text=sighting.marks.text)
+            before = replace(before, marks=marks, marked_at=sibling.marked_at)
         self._comparison.compare(before and self._with_text_to_compare(before, sighting), place)
         self._batch.unsettled.add(card)
 
@@ -132,7 +139,7 @@ class CardMatcher:
 
     def _inherited_marks(self, sighting: Sighting, originals: Sequence[Place]) -> Marks:
         """What a new card shows without having earned it."""
-        for sibling in (place for place in self._by_node.get(sighting.node_id, ()) if place.live):
+        if sibling := self._sibling(sighting):
             return replace(sibling.marks, text=sighting.marks.text)
         for original in originals:
             if (
@@ -142,6 +149,9 @@ class CardMatcher:
                 return replace(original.marks, text=sighting.marks.text and original.marks.text)
         # A colour that meant nothing until the colours were remapped.
         return Marks(self._was_decoration.get(sighting.node_id, ""))
+
+    def _sibling(self, sighting: Sighting) -> Place | None:
+        return next((p for p in self._by_node.get(sighting.node_id, ()) if p.live), None)
 
     def _new_card(self, sighting: Sighting) -> str:
         seed = self._comparison.path, sighting.node_id, sighting.content

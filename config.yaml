@@ -14,7 +14,7 @@ study:
   # Canvases whose colours are ratings; "**" takes the whole vault. So does the tag #study.
   include: ["Study/**"]
   exclude: []
-  # Colours that are already on a canvas when it is first seen: rate or ignore.
+  # Colours and yellow answers that are already on a canvas when it is first seen: rate or ignore.
   existing_colours: rate
   # Each ==highlight== is a cloze card. {{c1::text}} always is.
   highlights_are_clozes: true

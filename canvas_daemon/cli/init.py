@@ -62,4 +62,4 @@ def _show(canvases: Sequence[first_use.Preview]) -> None:
     if others or not studied:
         say("To study a canvas, move it into Study/, tag a node #study, or edit `study.include`.")
     if ratings:
-        say("If its colours are only decoration, set `study.existing_colours: ignore` first.")
+        say("If its colours and yellow notes are no answers, set `study.existing_colours: ignore`.")

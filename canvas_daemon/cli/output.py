@@ -22,7 +22,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str, limit: int = 48) -> str:
-    line = " ".join(text.split())
+    line = " ".join(text.split()).replace("\\[", "[").replace("\\]", "]")  # A cloze's blank.
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 

@@ -35,12 +35,13 @@ def legend(
     *,
     here: Load,
     whole_day: Load,
-    waiting: int,
-    graph_unavailable: bool,
+    waiting: int = 0,
+    day_is_full: bool = False,
+    graph_unavailable: bool = False,
 ) -> str:
     notes = [
         words.whole_day.format(load_text(whole_day, words)) if whole_day != here else "",
-        counted(words.waiting, waiting) if waiting else "",
+        counted(words.waiting if day_is_full else words.new_waiting, waiting) if waiting else "",
         words.graph_unavailable if graph_unavailable else "",
     ]
     summary = f"**{words.date(day)}** · {load_text(here, words)}"

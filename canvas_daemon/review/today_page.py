@@ -59,6 +59,8 @@ class Today(NamedTuple):
     """A card that is on two canvases counts once."""
     backlog: int
     new_backlog: int
+    next_day: Day | None
+    """The first day in the forecast that has cards."""
     streak: int
     recalled: int
     asked: int
@@ -100,7 +102,12 @@ def _headline(today: Today, paths: Paths, words: Words, own: TodayWords) -> str:
         return own.no_cards.format(_link(paths.start_here))
     if today.left.cards:
         return own.to_go.format(counted(words.cards, today.left.cards), _minutes(today.left, words))
-    return own.all_done if any(s.day == today.day for s in today.sittings) else own.nothing_today
+    if any(sitting.day == today.day for sitting in today.sittings):
+        return own.all_done
+    if waiting := today.backlog + today.new_backlog:
+        return own.not_offered.format(counted(words.cards, waiting), own.sooner)
+    coming = own.next_day.format(words.date(today.next_day)) if today.next_day else ""
+    return own.nothing_today.format(coming, own.sooner)
 
 
 def _sitting(sitting: Sitting, config: Config, prefix: str = "") -> str:

@@ -11,6 +11,9 @@ class TodayWords:
     to_go: str
     all_done: str
     nothing_today: str
+    not_offered: str
+    next_day: str
+    sooner: str
     no_cards: str
     progress: str
     maps: str
@@ -41,7 +44,10 @@ class TodayWords:
 ENGLISH = TodayWords(
     to_go="**{} to go**, {}.",
     all_done="**All done for today.**",
-    nothing_today="**No review is waiting today.**",
+    nothing_today="**No review is waiting today.** {}{}",
+    not_offered="**No review canvas is ready.** {} will come with the next ones. {}",
+    next_day="The next cards come on {}. ",
+    sooner="To practise now, write `#cram` on a study canvas.",
     no_cards="**There are no cards yet.** {} shows how to make some.",
     progress="{} of {}",
     maps="See what is fading on the memory maps: {}",
@@ -62,7 +68,8 @@ ENGLISH = TodayWords(
     ),
     backless=(
         "Cards that need a back",
-        "Join a yellow node with the answer to each, and what you type can be graded.",
+        "Join a yellow node with the answer to each, or write `question :: answer` with its "
+        "spaces, and what you type can be graded.",
     ),
     suspended=(
         "Suspended cards",
@@ -84,7 +91,10 @@ ENGLISH = TodayWords(
 CHINESE = TodayWords(
     to_go="**还剩 {}**，{}。",
     all_done="**今天的复习已全部完成。**",
-    nothing_today="**今天没有待完成的复习。**",
+    nothing_today="**今天没有待完成的复习。** {}{}",
+    not_offered="**现在没有复习白板。** {}会在之后的复习白板中出现。{}",
+    next_day="下一批卡片将在 {} 出现。",
+    sooner="想现在练习，请在学习白板上写下 `#cram`。",
     no_cards="**还没有卡片。** 请看 {}，了解如何制作。",
     progress="{} / {}",
     maps="在记忆地图上看看哪里正在淡忘：{}",

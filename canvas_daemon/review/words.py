@@ -29,6 +29,7 @@ class Words:
     how_to: str
     whole_day: str
     waiting: tuple[str, str]
+    new_waiting: tuple[str, str]
     graph_unavailable: str
     reasons: Mapping[str, str]
     show_back: str
@@ -98,6 +99,10 @@ ENGLISH = Words(
         "{} more card is put off to keep within your daily limit.",
         "{} more cards are put off to keep within your daily limit.",
     ),
+    new_waiting=(
+        "{} more card is put off: a new canvas comes in at `limits.new_per_day`.",
+        "{} more cards are put off: a new canvas comes in at `limits.new_per_day`.",
+    ),
     graph_unavailable="The graph was unavailable, so these are the due cards only.",
     reasons={
         "prerequisite": "You missed “{}”, which builds on this.",
@@ -162,6 +167,7 @@ CHINESE = Words(
     how_to="在黄色节点里写下答案，或者把它改成下面的一种颜色。青色表示暂停这张卡片。",
     whole_day="今天共计：{}。",
     waiting=("为了不超出每日上限，另有 {} 张卡片顺延。",) * 2,
+    new_waiting=("另有 {} 张卡片顺延：新白板的卡片按 `limits.new_per_day` 逐日加入。",) * 2,
     graph_unavailable="知识图谱暂时不可用，这里只有到期的卡片。",
     reasons={
         "prerequisite": "你答错了“{}”，它以这张卡片为基础。",

@@ -1,6 +1,7 @@
 """The order of cards on a review canvas."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from canvas_daemon.study.cards import Card
@@ -36,6 +37,15 @@ def arranged(wants: Sequence[Want]) -> list[Want]:
         waiting.remove(choice)
         placed.append(choice)
     return placed
+
+
+def in_rounds(cards: Sequence[Card]) -> list[Card]:
+    """One card of each node, then a second of each, and so on, which keeps siblings apart."""
+    rounds, seen = {}, Counter[object]()
+    for card in cards:
+        rounds[card.id] = seen[card.node]
+        seen[card.node] += 1
+    return sorted(cards, key=lambda card: rounds[card.id])
 
 
 def _texts(card: Card) -> tuple[str, str]:

@@ -44,9 +44,18 @@ def test_an_empty_vault_is_pointed_to_the_introduction(desk):
     assert "no cards yet.** [[Reviews/Start here.canvas|" in page(desk)
 
 
+def test_deleting_todays_canvas_does_not_hide_its_cards(desk):
+    desk.draw(*cards(2, GREEN))
+    (path,) = desk.wait(days=1)
+    (desk.vault / path).unlink()
+    desk.run()
+
+    assert "2 cards will come with the next ones" in page(desk)
+
+
 def test_the_page_follows_a_review_from_start_to_finish(desk):
     desk.draw(*cards(2, GREEN))
-    assert "No review is waiting" in page(desk)
+    assert "No review is waiting today.** The next cards come on Tue 3 Mar" in page(desk)
 
     desk.wait(days=1)
     first, second = desk.todays_offers()

@@ -1,5 +1,7 @@
 """Suspending, cramming, and publishing ahead."""
 
+import re
+
 import pytest
 
 from tests.desk import BIOLOGY, CYAN, GREEN, PURPLE, RED, YELLOW, node
@@ -67,6 +69,27 @@ def test_cram_by_command_and_its_refusals(desk, offer):
     assert "No canvas is called" in desk.command("cram", "Physics").stderr
     desk.draw(node("tag", "#cram"), path="Home.canvas")
     assert "Home.canvas has no cards to cram" in desk.problems()[0]
+
+
+def test_a_cram_by_its_path_on_the_disk_keeps_siblings_apart(desk, monkeypatch):
+    desk.draw(node("two", "two ::: dos"), node("six", "six ::: seis", y=1))
+    monkeypatch.chdir(desk.vault.parent)
+    desk.json("cram", f"vault/{BIOLOGY}")
+    assert crams(desk) == [["two", "six", "dos", "seis"]]
+
+
+def test_a_cram_outlasts_the_days_firings_and_the_page_links_to_what_is_there(desk):
+    desk.configure(triggers={"at": ["07:00", "19:00"]})
+    desk.draw(node("cell", "Unit of life :: The cell"))
+    desk.wait(days=1)
+    desk.draw(node("cell", "Unit of life :: The cell"), node("tag", "#cram"))
+    desk.wait(hours=10)
+    assert crams(desk) == [["Unit of life"]]
+    links = re.findall(r"\[\[([^|\]]+)", (desk.vault / "Reviews/Today.md").read_text())
+    assert len([link for link in links if "review_" in link]) == 2
+    assert all((desk.vault / link).exists() for link in links)
+    desk.wait(days=1)
+    assert crams(desk) == []
 
 
 def test_tomorrow_can_be_published_in_the_evening_and_is_topped_up_in_the_morning(desk):

@@ -40,6 +40,14 @@ def test_a_missing_or_damaged_policy_falls_back_to_greedy_with_a_warning(backlog
     assert "greedy" in backlog.problems()[0]
 
 
+def test_the_legend_names_the_limit_that_holds_a_new_canvas_back(desk):
+    desk.configure(limits={"new_per_day": 1})
+    desk.draw(*(node(f"n{n}", colour=GREEN) for n in range(3)))
+    desk.wait(days=1)
+    (offer,) = desk.offers()
+    assert re.search(r"2 more cards are put off.*`limits.new_per_day`", desk.legend(offer))
+
+
 def test_an_adopted_card_does_not_wait_for_ever_behind_a_backlog(desk):
     desk.configure(limits={"cards_per_day": 2}, planner={"policy": "greedy"})
     desk.draw(node("adopted", colour=GREEN))

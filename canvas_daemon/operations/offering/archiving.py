@@ -6,7 +6,8 @@ from pathlib import Path
 
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.days import DAY, HOUR, Day, Instant
-from canvas_daemon.study.triggers import is_standing
+from canvas_daemon.study.facts import Published
+from canvas_daemon.study.triggers import CRAM, is_standing
 from canvas_daemon.vault import layout
 
 _IN_USE = HOUR
@@ -18,7 +19,7 @@ def archive(workspace: Workspace, today: Day, now: Instant) -> None:
     offers, folder = workspace.journal.offers, workspace.folder
     for path, file in _review_canvases(workspace, layout.REVIEWS):
         published = offers.published(file.stem)
-        if published and (published.at == now or is_standing(published, today, workspace.calendar)):
+        if published and _stays(workspace, published, today, now):
             continue
         with suppress(FileNotFoundError):
             edited_lately = abs(now - file.stat().st_mtime * 1000) < _IN_USE
@@ -32,6 +33,12 @@ def archive(workspace: Workspace, today: Day, now: Instant) -> None:
         if folder.meaning_of(path) == published.meaning:
             folder.delete(path)
             folder.delete(layout.feedback_note(name))
+
+
+def _stays(workspace: Workspace, published: Published, today: Day, now: Instant) -> bool:
+    if published.trigger == CRAM:  # No firing takes its place.
+        return published.day >= today or abs(now - published.at) < _IN_USE
+    return published.at == now or is_standing(published, today, workspace.calendar)
 
 
 def _review_canvases(workspace: Workspace, folder: str) -> Iterator[tuple[str, Path]]:

@@ -1,9 +1,13 @@
 """A review of one whole canvas, now, weakest card first and outside the limits."""
 
+import os
+from pathlib import Path
+
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations.offering.composing import intend, load_of
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.review.legend import legend
+from canvas_daemon.study.arranging import in_rounds
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.markdown import escaped
@@ -29,19 +33,19 @@ def cram(workspace: Workspace, path: str, now: Instant) -> None:
             (scheduler.recall(card.memory, today), card.memory.stability) if card.memory else (0, 0)
         )
 
-    wants = [Want(card, CRAM, today) for card in sorted(cards, key=strength)]
+    wants = [Want(card, CRAM, today) for card in in_rounds(sorted(cards, key=strength))]
     load = load_of(workspace, wants, today)
     title = words.cram_title.format(escaped(path.rpartition("/")[2].rpartition(".")[0]))
-    text = legend(
-        title, today, words, here=load, whole_day=load, waiting=0, graph_unavailable=False
-    )
+    text = legend(title, today, words, here=load, whole_day=load)
     with journal.transaction():
         intend(workspace, wants, text, CRAM, today, now)
 
 
 def find_canvas(workspace: Workspace, name: str) -> str:
     """By its path (in the vault or on the disk) or its name, with or without the ending."""
-    wanted = key_of(name).removeprefix(f"{key_of(str(workspace.vault))}/").removeprefix("./")
+    on_disk = Path(name).resolve() if os.path.isfile(name) else None  # noqa: PTH113 - never raises.
+    wanted = key_of(str(on_disk) if on_disk and on_disk.is_relative_to(workspace.vault) else name)
+    wanted = wanted.removeprefix(f"{key_of(str(workspace.vault))}/").removeprefix("./")
     wanted = wanted.removesuffix(".canvas") + ".canvas"
     paths = workspace.journal.files.stamps()
     found = (

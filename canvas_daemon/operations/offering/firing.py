@@ -71,6 +71,7 @@ def fire(workspace: Workspace, firing: Firing, choice: Choice, now: Instant) -> 
                 here=load_of(workspace, wants, firing.day),
                 whole_day=whole_day,
                 waiting=choice.waiting,
+                day_is_full=choice.was_full,
                 graph_unavailable=choice.graph_unavailable and trigger == ADAPTIVE,
             )
             intend(workspace, arranged(wants), text, trigger, firing.day, now)

@@ -49,6 +49,7 @@ def write_today(workspace: Workspace, now: Instant) -> None:
         left=left,
         backlog=workload.backlog,
         new_backlog=workload.new_backlog,
+        next_day=next((day + 1 + n for n, count in enumerate(workload.forecast) if count), None),
         streak=record.streak,
         recalled=record.recalled,
         asked=record.asked,
@@ -95,7 +96,8 @@ def _whereabouts(workspace: Workspace, published: Published) -> str | None:
         return path
     places = workspace.journal.places.of(published.offers[0].key)
     paths = (p.path for p in places if p.live and not layout.is_inside(p.path, layout.ARCHIVE))
-    return min(paths, default=None)
+    # A place is as the last scan saw it, and the canvas may have been archived since.
+    return min((path for path in paths if (workspace.vault / path).exists()), default=None)
 
 
 def _still_wanted(card: Card, published: Published) -> bool:
@@ -106,7 +108,7 @@ def _still_wanted(card: Card, published: Published) -> bool:
 def _listing(workspace: Workspace, ids: Sequence[str]) -> Listing:
     cards = workspace.journal.cards
     first = [
-        Listed(card, [c for c in cards.named(card.node_id) if c.part != card.part])
+        Listed(card, [c for c in cards.named(card.node_id) if c.node == card.node and c != card])
         for card in cards.many(ids[:_MOST_LISTED])
     ]
     return Listing(sorted(first, key=lambda listed: listed.card.canvas), len(ids))

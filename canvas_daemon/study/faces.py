@@ -19,6 +19,8 @@ class Faces(NamedTuple):
     """One card per entry; none for a node that cannot be a card."""
     explicit: bool = False
     """Written as a card, so it needs no colour to become one."""
+    contents: Mapping[str, str] = {}
+    """By part, for a card that can be cut out of its node and pasted into another."""
 
 
 def faces_of(node: Node, notes: Mapping[str, str], *, highlights: bool) -> Faces:
@@ -49,7 +51,9 @@ def _text_faces(text: str, highlights: bool) -> Faces:
     if clozes := cloze.numbered_clozes(text):
         return Faces(clozes, explicit=True)
     if pairs := pairs_in(text):
-        return Faces(pairs, explicit=True)
+        faces = {part: pair.face for part, pair in pairs.items()}
+        contents = {part: pair.content for part, pair in pairs.items()}
+        return Faces(faces, explicit=True, contents=contents)
     if highlights and (clozes := cloze.highlighted_clozes(text)):
         return Faces(clozes, explicit=True)
     title, _, body = text.partition("\n")

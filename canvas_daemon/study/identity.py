@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, utils
 
 from canvas_daemon.study.cloze import HIGHLIGHT_PART
 from canvas_daemon.study.facts import Face
-from canvas_daemon.study.pairs import line_of
+from canvas_daemon.study.pairs import likeness_of_pairs, line_of
 from canvas_daemon.study.places import Marks, Place
 from canvas_daemon.study.sightings import Sighting
 
@@ -100,8 +100,8 @@ def former_parts(
         if index not in former and other not in former.values():
             former[index] = other
     # A node that changes its kind, as when a word is first highlighted, is still that card.
-    if none_survives and not former:
-        return [(new[0], place) for place in lost if place.live][:1]
+    if none_survives and not former and not line_of(new[0].part):
+        return [(new[0], place) for place in lost if place.live and not line_of(place.part)][:1]
     return [(new[index], lost[other]) for index, other in former.items()]
 
 
@@ -111,7 +111,9 @@ def _closeness(sighting: Sighting, place: Place) -> int:
     if was is None:
         return 0
     if line_of(sighting.part) or line_of(place.part):
-        return 2 * (face.front == was.front) + (face.back == was.back)
+        likeness = likeness_of_pairs(sighting.part, face, place.part, was)
+        # Many lines may share a back, so that alone does not bring back a deleted one.
+        return likeness if place.live or likeness > 1 else 0
     if sighting.part[:1] == place.part[:1] == HIGHLIGHT_PART:
         return face.front == was.front or _likeness(face.back or "", was.back or "") >= 75
     return 0

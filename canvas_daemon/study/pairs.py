@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from canvas_daemon.study import markdown
 from canvas_daemon.study.facts import Face
@@ -18,17 +20,45 @@ _ONE_WAY = re.compile(
 )
 _BOTH_WAYS = re.compile(r"(?<![:：]):::(?![:：])|(?<![:：])：：：(?![:：])")
 _LINE = re.compile(r"[^\n]+")
-_BULLET = re.compile(r"\A(?:[-*+]|\d{1,3}[.)])[ \t]+")
+_BULLET = re.compile(r"\A\s*+(?:[-*+]|\d{1,3}[.)])[ \t]++(?:\[.\][ \t]++)?")
+_NEW_SECTION = r"\n(?=[ \t]*+(?:$|#{1,6}[ \t]|\*\*[^*\n]++\*\*[:：]?$|[-－]{3,}+[ \t]*+$))"
 
 
-def pairs_in(text: str) -> dict[str, Face]:
+class Pair(NamedTuple):
+    face: Face
+    content: str = ""
+    """A digest that is the same in any list, and on a line of its own. Only `::` has one."""
+
+
+class _Mark(NamedTuple):
+    line_start: int
+    separator: re.Match[str]
+
+
+class _Line(NamedTuple):
+    heading: str
+    term: str
+    meaning: str
+    both_ways: bool
+
+
+def pairs_in(text: str) -> dict[str, Pair]:
+    """By part."""
     masked = markdown.prose(text)
-    return (
-        _split(text, masked, _SEPARATOR_LINE)
-        or _listed(text, masked)
-        or _split(text, masked, _BOTH_WAYS)
-        or _split(text, masked, _ONE_WAY)
-    )
+    marks = _marks(masked) if "::" in masked or "：：" in masked else []
+    if (halves := _halves(text, masked, _SEPARATOR_LINE)) and not _is_ruled_list(masked, marks):
+        return {"": Pair(Face(*halves))}
+    if len(marks) > 1:
+        return _listed(list(_lines(text, masked, marks)))
+    for separator in (_BOTH_WAYS, _ONE_WAY):
+        if halves := _halves(text, masked, separator):
+            front, back = halves
+            term = _BULLET.sub("", front)
+            pairs = {"": Pair(Face(front, back), digest(term, back))}
+            if separator is _BOTH_WAYS:
+                pairs[_REVERSE] = Pair(Face(back, front), digest(term, back, _REVERSE))
+            return pairs
+    return {}
 
 
 def line_of(part: str) -> str:
@@ -36,37 +66,72 @@ def line_of(part: str) -> str:
     return part.removesuffix(_REVERSE) if part.startswith(_LINE_PART) else ""
 
 
-def _split(text: str, masked: str, separator: re.Pattern[str]) -> dict[str, Face]:
+def likeness_of_pairs(part: str, face: Face, other_part: str, other: Face) -> int:
+    """2 for the same term, and 1 for the same meaning."""
+    if (is_reverse := part.endswith(_REVERSE)) != other_part.endswith(_REVERSE):
+        return 0
+    fronts, backs = (face.front, other.front), (face.back or "", other.back or "")
+    terms, meanings = (backs, fronts) if is_reverse else (fronts, backs)
+    return 2 * (_term(terms[0]) == _term(terms[1])) + (meanings[0] == meanings[1])
+
+
+def _halves(text: str, masked: str, separator: re.Pattern[str]) -> tuple[str, str] | None:
     for found in separator.finditer(masked):
         front, back = text[: found.start()].strip(), text[found.end() :].strip()
         if front and back:
-            reverse = {_REVERSE: Face(back, front)} if separator is _BOTH_WAYS else {}
-            return {"": Face(front, back), **reverse}
-    return {}
+            return front, back
+    return None
 
 
-def _listed(text: str, masked: str) -> dict[str, Face]:
-    """Text above the first pair heads every front, and text below a pair belongs to its back."""
-    marks = [
-        (line.start(), found)
-        for line in _LINE.finditer(masked)
-        if (
-            found := _BOTH_WAYS.search(masked, *line.span())
-            or _ONE_WAY.search(masked, *line.span())
-        )
-    ][:_MOST_LINES]
-    if len(marks) < 2:
-        return {}
-    heading, ends = text[: marks[0][0]], [start for start, _ in marks[1:]] + [len(text)]
-    faces, repeats = {}, Counter[str]()
-    for (start, found), end in zip(marks, ends, strict=True):
-        front = _BULLET.sub("", text[start : found.start()].lstrip()).strip()
-        back = text[found.end() : end].strip()
-        if front and back:
-            repeats[front] += 1
-            # Named by its front, so that adding or sorting lines renames none.
-            part = _LINE_PART + digest(front, repeats[front], size=4)
-            faces[part] = Face(heading + front, back)
-            if found.re is _BOTH_WAYS:
-                faces[part + _REVERSE] = Face(heading + back, front)
-    return faces
+def _term(front: str) -> str:
+    return _BULLET.sub("", front.rpartition("\n")[2]).strip()
+
+
+def _marks(masked: str) -> list[_Mark]:
+    marks = []
+    for line in _LINE.finditer(masked):
+        if found := _BOTH_WAYS.search(masked, *line.span()) or _ONE_WAY.search(
+            masked, *line.span()
+        ):
+            marks.append(_Mark(line.start(), found))
+    return marks[:_MOST_LINES]
+
+
+def _is_ruled_list(masked: str, marks: Sequence[_Mark]) -> bool:
+    """With pairs above and below it, a rule only divides a list into sections."""
+    rules = list(_SEPARATOR_LINE.finditer(masked))
+    is_between = bool(marks) and marks[0].line_start < rules[0].start() < marks[-1].line_start
+    return is_between and not any(rule[0].strip() in "?？" for rule in rules)
+
+
+def _lines(text: str, masked: str, marks: Sequence[_Mark]) -> Iterator[_Line]:
+    """A back runs on to a blank line, a heading or an outer item. From there on is a heading."""
+    heading, between = "", text[: marks[0].line_start]
+    limits = [*(mark.line_start for mark in marks[1:]), len(text)]
+    for (start, separator), limit in zip(marks, limits, strict=True):
+        heading = _SEPARATOR_LINE.sub("", between).strip() or heading
+        indent = len(masked[start:limit]) - len(masked[start:limit].lstrip(" \t"))
+        outer = rf"|\n(?![ \t]{{{indent}}})" if indent else ""
+        section = re.compile(_NEW_SECTION + outer, re.MULTILINE)
+        found = section.search(masked, separator.end(), limit)
+        end = found.start() if found else limit
+        term, meaning = _term(text[start : separator.start()]), text[separator.end() : end].strip()
+        between = text[end:limit]
+        if term and meaning:
+            yield _Line(heading and f"{heading}\n", term, meaning, separator.re is _BOTH_WAYS)
+
+
+def _listed(lines: Sequence[_Line]) -> dict[str, Pair]:
+    terms, repeats = Counter(line.term for line in lines), Counter[str]()
+    pairs = {}
+    for heading, term, meaning, both_ways in lines:
+        # Named by its term, so that adding or sorting lines renames none.
+        asked = term if terms[term] == 1 else heading + term
+        name = term if terms[term] == 1 else digest(asked, meaning)
+        repeats[name] += 1
+        part = _LINE_PART + digest(name, repeats[name], size=4)
+        pairs[part] = Pair(Face(heading + term, meaning), digest(asked, meaning))
+        if both_ways:
+            content = digest(asked, meaning, _REVERSE)
+            pairs[part + _REVERSE] = Pair(Face(heading + meaning, term), content)
+    return pairs

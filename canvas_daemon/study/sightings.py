@@ -12,7 +12,6 @@ from canvas_daemon.study import markdown
 from canvas_daemon.study.faces import Faces, faces_of, is_note, shown_text
 from canvas_daemon.study.facts import Adjacent, Face, Value
 from canvas_daemon.study.ids import digest
-from canvas_daemon.study.pairs import line_of
 from canvas_daemon.study.places import UNMARKED, Marks
 from canvas_daemon.study.ratings import split_score
 from canvas_daemon.study.surroundings import adjacent_to, edge_questions
@@ -113,13 +112,12 @@ def _sightings(
         takes_attempt = face.back is not None and (not part or len(faces.by_part) == 1)
         if face.back is None:
             face = Face(face.front, back) if back else Face(face.front, context=context)
-        whole = digest(node.text.strip(), node.file, node.subpath, node.url, part)
         yield Sighting(
             node_id=node.id,
             part=part,
             face=replace(face, suspended=True) if suspended else face,
-            # A line stands alone, so it can be cut from one list and pasted into another.
-            content=digest(face.front, face.back) if line_of(part) else whole,
+            content=faces.contents.get(part)
+            or digest(node.text.strip(), node.file, node.subpath, node.url, part),
             marks=Marks(node.colour, score, attempt if takes_attempt else ""),
             qualifies=qualifies,
             yellow=attempt and digest(attempt),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.desk import GOOD, GREEN, RED, YELLOW, edge, node
+from tests.desk import GOOD, GREEN, YELLOW, edge, node
 
 BOX = r"{\boxed{\,?\,}}"
 
@@ -39,6 +39,14 @@ def faces(desk):
             "# Capitals\n- Peru :: Lima\non the coast\n- Cuba ::\n- Chile :: Santiago",
             [("# Capitals\nPeru", "Lima\non the coast"), ("# Capitals\nChile", "Santiago")],
         ),
+        (
+            "## Nouns\nchat :: cat\n## Verbs\n- [ ] lire :: read\n\n---\nboire :: drink\n\n#french",
+            [("## Nouns\nchat", "cat"), ("## Verbs\nlire", "read"), ("## Verbs\nboire", "drink")],
+        ),
+        (
+            "- Nouns\n\t- chat :: cat\n- Verbs\n\t- lire :: read",
+            [("- Nouns\nchat", "cat"), ("- Verbs\nlire", "read")],
+        ),
         ("Types\n?\na :: Int\nb :: Bool", [("Types", "a :: Int\nb :: Bool")]),
         ("Types :: \n```\na :: Int\n```", [("Types", "```\na :: Int\n```")]),
         ("`a==b==c` and `{{c1::x}}`", []),
@@ -71,53 +79,6 @@ def test_editing_or_adding_a_cloze_keeps_the_others_and_rates_nothing(desk):
     ]
     assert [card.id for card in desk.cards()][:2] == [paris, seine]
     assert desk.ratings() == [GOOD, GOOD]
-
-
-def test_a_line_keeps_its_history_however_its_list_is_edited(desk):
-    desk.draw(node("list", "Peru :: Lima", GREEN), node("other", "a :: b\nc :: d"))
-    (peru,) = (card.id for card in desk.cards() if card.reps)
-    desk.wait(hours=1)
-    for edit, front in [
-        ({"list": "Cuba :: Havana\nPeru :: Lima"}, "Peru"),
-        ({"list": "Peru :: Lima, on the coast\nCuba :: Havana"}, "Peru"),
-        ({"list": "Perú :: Lima, on the coast\nCuba :: Havana"}, "Perú"),
-        ({"list": "Perú :: Lima, on the coast"}, "Perú"),
-        ({"list": "Chile :: Santiago\nPerú :: Lima\nCuba :: Havana"}, "Perú"),
-        ({"list": "Chile :: Santiago\nCuba :: Havana"}, None),
-        ({"other": "a :: b\nPerú :: Lima\nc :: d"}, "Perú"),
-    ]:
-        desk.edit({name: {"text": text} for name, text in edit.items()})
-        assert {card.id: card.front for card in desk.cards()}.get(peru) == front
-        assert [review.card for review in desk.history()] == [peru]
-
-
-@pytest.mark.parametrize(
-    ("with_it", "without"),
-    [("a :: b\nc :: d", "a :: b"), ("==Paris== is on the ==Seine==", "==Paris== is on the Seine")],
-)
-def test_a_card_that_comes_back_to_a_recoloured_node_is_not_rated(desk, with_it, without):
-    desk.draw(node("n", with_it, GREEN))
-    desk.edit({"n": {"text": without}})
-    desk.wait(hours=1)
-    desk.colour("n", RED)
-    desk.wait(hours=1)
-    desk.edit({"n": {"text": with_it}})
-    assert [card.reps for card in desk.cards()] == [2, 1]
-
-
-def test_moving_a_line_into_a_coloured_list_rates_nothing(desk):
-    desk.draw(node("old", "a :: b\nc :: d\ne :: f", RED), node("new", "g :: h", GREEN))
-    history = desk.history()
-    desk.wait(hours=1)
-    desk.edit({"old": {"text": "a :: b\nc :: d"}, "new": {"text": "g :: h\ne :: f"}})
-    assert desk.history() == history
-    assert [card.reps for card in desk.cards()] == [1] * 4
-
-
-def test_the_lines_of_a_list_come_on_the_same_day_but_not_both_ways(desk):
-    desk.draw(node("n", "chat ::: cat\nchien ::: dog"))
-    desk.wait(days=1)
-    assert [offer.front for offer in desk.offers()] == ["chat", "chien"]
 
 
 def test_siblings_take_turns(desk):

@@ -45,15 +45,20 @@ class CardMatcher:
         namesakes, twins = defaultdict(list), defaultdict(list)
         for place in self._journal.places.with_node_id(s.node_id for s in strangers):
             if place.path != self._comparison.path:
-                namesakes[place.key].append(place)
+                namesakes[place.node_id].append(place)
         for place in self._journal.places.with_content(s.content for s in strangers):
             twins[place.content].append(place)
         in_copy = identity.is_copy(sightings, (p for each in namesakes.values() for p in each))
+        trusted = {
+            node_id: places
+            for node_id, places in namesakes.items()
+            if in_copy or identity.is_random_id(node_id)
+        }
+        copied = self._cards_of_copies(strangers, trusted)
         decoration = []
         for sighting in strangers:
-            trusted = in_copy or identity.is_random_id(sighting.node_id)
-            copies, same = namesakes[sighting.key] if trusted else [], twins[sighting.content]
-            if card := identity.by_node_id(sighting, copies) or identity.by_content(
+            copies, same = trusted.get(sighting.node_id, []), twins[sighting.content]
+            if card := copied.get(sighting.key) or identity.by_content(
                 sighting.marks, same, self._is_placed
             ):
                 self._arrive(sighting, card, None)
@@ -62,6 +67,25 @@ class CardMatcher:
             elif sighting.marks.colour:
                 decoration.append((sighting.node_id, sighting.marks.colour))
         return decoration
+
+    def _cards_of_copies(
+        self, strangers: Sequence[Sighting], namesakes: Mapping[str, Sequence[Place]]
+    ) -> dict[tuple[str, str], str]:
+        """By key, from the nodes with the same id in other files, where a part may be renamed."""
+        cards, unmatched = {}, defaultdict(list)
+        for sighting in (each for each in strangers if each.node_id in namesakes):
+            copies = [p for p in namesakes[sighting.node_id] if p.part == sighting.part]
+            if card := identity.by_node_id(sighting, copies):
+                cards[sighting.key] = card
+            else:
+                unmatched[sighting.node_id].append(sighting)
+        taken = {*cards.values(), *(place.card for place in self._comparison.present)}
+        for node_id, parts in unmatched.items():
+            free = {place.card: place for place in namesakes[node_id] if place.card not in taken}
+            lost = [replace(place, live=True) for place in free.values()]
+            for sighting, place in identity.former_parts(parts, lost, none_survives=False):
+                cards[sighting.key] = place.card
+        return cards
 
     def _follow_renamed_parts(self, sightings: Sequence[Sighting]) -> None:
         """A cloze or a line is named by its text or number, so an edit can rename its place."""
@@ -76,6 +100,7 @@ class CardMatcher:
             for sighting, old in identity.former_parts(parts, lost, none_survives=none_survives):
                 self._journal.places.remove(self._before.pop(old.key))
                 self._before[sighting.key] = replace(old, part=sighting.part)
+                self._journal.places.put(self._before[sighting.key])
 
     def _match_known(self, sighting: Sighting) -> bool:
         """Handle a node that this file has held before. False if it must be looked for."""
@@ -151,7 +176,14 @@ class CardMatcher:
         return Marks(self._was_decoration.get(sighting.node_id, ""))
 
     def _sibling(self, sighting: Sighting) -> Place | None:
-        return next((p for p in self._by_node.get(sighting.node_id, ()) if p.live), None)
+        """The node's latest place, even if the node has been empty since."""
+        is_same_node = identity.is_random_id(sighting.node_id) or not self._file_was_gone
+        places = (
+            place
+            for place in self._by_node.get(sighting.node_id, ())
+            if place.live or (is_same_node and place.part != sighting.part)
+        )
+        return max(places, key=lambda place: (place.live, place.marked_at), default=None)
 
     def _new_card(self, sighting: Sighting) -> str:
         seed = self._comparison.path, sighting.node_id, sighting.content

@@ -31,6 +31,14 @@ def graded(back, answer, question="What is it?", accepted=()):
         ("20 July 1969", "1969-07-20"),
         (r"$E_k = \frac{1}{2}\, m v^2$", "mv²/2"),
         ("V = IR", "I = V/R"),
+        ("Madrid\n#geo #exam/2027", "Madrid"),
+        ("14 October 1066", "14/10/1066"),
+        (r"$6.022 \times 10^{23}$ mol⁻¹", "6.022e23"),
+        ("9.8 m s⁻²", "9.8 m/s²"),
+        ("3 metres per second", "3 m/s"),
+        ("O(log n)", "log n"),
+        ("False", "f"),
+        ("N-acetylcysteine (NAC)", "NAC"),
         ("Tuples are immutable", "tuples are not mutable"),
         ("造纸术、印刷术、火药、指南针", "火药，指南针，造纸术，印刷术"),
     ],
@@ -38,6 +46,26 @@ def graded(back, answer, question="What is it?", accepted=()):
 def test_another_way_to_write_the_back_is_surely_right(back, answer):
     result = graded(back, answer)
     assert result.score >= 80 and result.sure
+
+
+@pytest.mark.parametrize(
+    ("question", "back", "answer", "is_whole"),
+    [
+        ("A noble gas?\nA) N\nB) Ar", "B) Ar", "b", True),
+        ("A noble gas?\nA) N\nB) Ar", "B) Ar", "Ar", True),
+        ("A noble gas?\nA) N\nB) Ar", "B) Ar", "A", False),
+        ("A gut bacterium?", "E. coli", "E", False),
+        ("What is ATP short for?", "Adenosine triphosphate (ATP)", "ATP", False),
+        ("Where is the Space Needle?", "Seattle (WA)", "WA", False),
+        ("White in CSS?", "It is #ffffff", "It is #000000", False),
+        ("Cost of sorting?", "O(n log n)", "log n", False),
+        ("Gravity?", "9.8 m s⁻²", "9.8 m/s", False),
+        ("Hastings?", "14 October 1066", "14/11/1066", False),
+    ],
+)
+def test_a_short_form_counts_only_where_it_means_the_back(question, back, answer, is_whole):
+    result = graded(back, answer, question)
+    assert (result.score >= 60 and result.sure) == is_whole
 
 
 @pytest.mark.parametrize(

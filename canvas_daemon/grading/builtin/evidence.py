@@ -9,6 +9,7 @@ from canvas_daemon.grading.builtin.comparison import Comparison
 from canvas_daemon.grading.builtin.faults import admits_doubt, evasion
 from canvas_daemon.grading.builtin.features import features_of, replaced
 from canvas_daemon.grading.builtin.readings import LONG_NOTE, Reading, Shape, readings_of
+from canvas_daemon.grading.builtin.short_forms import short_forms
 from canvas_daemon.grading.builtin.spelling import is_lookalike
 from canvas_daemon.grading.grade import Attempt, Fault
 from canvas_daemon.grading.text.formulas import formula_in, is_formula, same_formula
@@ -120,6 +121,8 @@ def _is_same(attempt: Attempt, back: str) -> bool:
     if attempt.answer.strip() == back.strip():
         return True
     question, back, answer = plain(attempt.question), plain(back), plain(attempt.answer)
+    if _spelling(answer) in map(_spelling, short_forms(question, back)):
+        return True
     return "" != _spelling(answer) == _spelling(back) and not is_lookalike(question, back, answer)
 
 

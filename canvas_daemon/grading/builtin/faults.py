@@ -204,7 +204,8 @@ def _is_guessing(alignment: Alignment, shape: Shape) -> bool:
         if len(numbers) == len(alignment.answer) > 1 and _are_alike(numbers):
             return True
     hedged = _HEDGE.search(fold(alignment.answer_text)) and not _HEDGE.search(alignment.back_text)
-    if hedged and (rivals or "/" in alignment.answer_text) and size_of(alignment.answer) <= 10:
+    slashed = "/" in alignment.answer_text and not all(alignment.used)  # unlike "3 m/s" or a date
+    if hedged and (rivals or slashed) and size_of(alignment.answer) <= 10:
         return True
     if ASKS_FOR_SEVERAL.search(alignment.question_text):
         return False

@@ -15,11 +15,13 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("×⋅∗", "*")
     | dict.fromkeys("\u200b\u200c\u200d\ufeff\xad\r", "")
 )
+_TAG = r"#(?![0-9a-fA-F]{3,8}\b)[^\W\d][\w/-]*+"  # but not a colour, or "#1"
 _MARKDOWN = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
         (r"\A---\n(?s:.*?)\n---$|%%(?s:.*?)%%|<!--(?s:.*?)-->", ""),
         (r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)|\[\^\w+\]| \^[a-z0-9]{6}$", ""),
+        (rf"(?<=\S)(?:\s+{_TAG}){{1,20}}+[ \t]*$", ""),
         (r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1"),
         (r"\[([^\[\]]+)\]\([^()\s]*[./#][^()\s]*\)", r"\1"),
         (r"<br ?/?>", "\n"),

@@ -95,17 +95,28 @@ _UNIT = re.compile(
     r"(?P<after>\^?[23](?![0-9])| squared| cubed)?",
     re.IGNORECASE,
 )
+_INVERSE = re.compile(r"(?:[ *·](?P<name>[a-zA-Z]+))?\^-(?P<power>[123])(?![0-9])")  # m s^-2
 _PER = re.compile(r" ?(?:/|per\b|每)")
 
 
 def unit_at(text: str, start: int) -> tuple[Unit | None, int]:
     """The unit written at `start`, if any, and where it ends."""
     unit, end = _simple_unit_at(text, start)
+    if unit and (inverse := _INVERSE.match(text, end)):
+        if not inverse["name"]:
+            return _per(Unit("", 1), unit, inverse["power"]), inverse.end()
+        if under := _UNITS.get(inverse["name"].lower()):
+            return _per(unit, under, inverse["power"]), inverse.end()
     if unit and (per := _PER.match(text, end)):
         under, further = _simple_unit_at(text, per.end())
         if under:
-            return Unit(f"{unit.dimension}/{under.dimension}", unit.size / under.size), further
+            return _per(unit, under), further
     return unit, end
+
+
+def _per(unit: Unit, under: Unit, power: str = "1") -> Unit:
+    raised = "" if power == "1" else f"^{power}"
+    return Unit(f"{unit.dimension}/{under.dimension}{raised}", unit.size / under.size ** int(power))
 
 
 def _simple_unit_at(text: str, start: int) -> tuple[Unit | None, int]:

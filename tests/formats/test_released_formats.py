@@ -37,6 +37,14 @@ def test_it_opens_whole_and_its_review_canvas_still_counts(tmp_path, version, so
     assert desk.ratings()[len(expected["history"]) :] == [GOOD]
 
 
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_its_cards_are_recognised_when_their_canvas_is_saved_again(tmp_path, version):
+    desk, expected = unpack(version, tmp_path)
+    desk.edit({"cell": {"x": 500}})
+    assert [card.id for card in desk.cards()] == [card["id"] for card in expected["cards"]]
+    assert len(desk.history()) == len(expected["history"])
+
+
 def test_the_latest_fixture_holds_every_kind_of_fact(tmp_path):
     desk, _ = unpack(FORMAT_VERSION, tmp_path)
     with desk.open() as workspace:

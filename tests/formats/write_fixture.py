@@ -19,13 +19,14 @@ def study(desk):
         node("cloze", "{{c1::北京}}是首都", y=1),
         node("why", "Why is the sky blue?", y=2),
         node("back", "Scattering\nscore: 70", YELLOW),
-        node("open", "Still to answer", ORANGE, y=3),
+        node("list", "chat ::: cat\nchien :: dog", y=3),
+        node("open", "Still to answer", ORANGE, y=4),
         edge("why", "back"),
     ]
     desk.draw(*nodes, node("gone", colour=RED), edge("cell", "gone", label="holds"))
     desk.draw(*nodes)
     desk.wait(days=1)
-    cell, cloze, why, _ = desk.offers()
+    cell, cloze, why, *_ = desk.offers()
     desk.answer(cell, text="the atom")
     desk.answer(cloze, CYAN)
     desk.answer(cell, GREEN)

@@ -1,10 +1,13 @@
 """A backlog, and ten minutes a day."""
 
 import re
+from datetime import timedelta
 
 import pytest
 
+from canvas_daemon.operations.offering.firing import FiringJob
 from canvas_daemon.operations.offering.planning import POLICY_FILE
+from canvas_daemon.study.days import to_instant
 from tests.desk import GREEN, ORANGE, PURPLE, node
 
 
@@ -38,6 +41,15 @@ def test_a_missing_or_damaged_policy_falls_back_to_greedy_with_a_warning(backlog
     backlog.wait(days=60)
     assert "about 10 min" in backlog.legend(backlog.offers()[0])
     assert "greedy" in backlog.problems()[0]
+
+
+def test_a_large_vault_fires_from_a_worker(desk):
+    desk.draw(*(node(f"n{n}", colour=GREEN) for n in range(2001)))
+    desk.now += timedelta(days=1)
+    with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
+        assert FiringJob().next_call(workspace, to_instant(desk.now))
+    desk.run()
+    assert len(desk.offers()) == 20
 
 
 def test_the_legend_names_the_limit_that_holds_a_new_canvas_back(desk):

@@ -3,7 +3,6 @@
 import gzip
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -45,16 +44,17 @@ def append_to_backup(
     name = f"{to_datetime(now):%Y-%m}"
     while f"{name}.jsonl.gz" in avoid:
         name += "+"
-    path = f"{BACKUP}/{name}.jsonl.gz"
-    earlier = b""
-    with suppress(FileNotFoundError):
-        earlier = (root / path).read_bytes()
-    # Streamed, because memory that a daemon has once used is seldom given back.
-    packer = zlib.compressobj(wbits=_GZIP_FRAME)
     lines = (msgspec.json.encode(entry) + b"\n" for entry in entries)
     if first := next(lines, None):
-        packed = filter(None, map(packer.compress, chain([_HEADER, first], lines)))
-        ReviewsFolder(root).replace(path, b"".join([earlier, *packed, packer.flush()]))
+        packed = _packed(chain([_HEADER, first], lines))
+        ReviewsFolder(root).extend(f"{BACKUP}/{name}.jsonl.gz", packed)
+
+
+def _packed(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """Streamed, because memory that a daemon has once used is seldom given back."""
+    packer = zlib.compressobj(wbits=_GZIP_FRAME)
+    yield from map(packer.compress, lines)
+    yield packer.flush()
 
 
 def read_backup(root: Path) -> Backup:

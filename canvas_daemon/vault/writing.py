@@ -2,9 +2,9 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from canvas_daemon.canvas.reading import UnreadableCanvasError, meaning, parse_canvas
@@ -15,6 +15,7 @@ from canvas_daemon.vault.reading import read_file
 
 # One name, so that whatever a crash leaves behind is found again. Obsidian ignores dot-files.
 _TEMPORARY = ".canvas-daemon.tmp"
+_PIECE_BYTES = 1 << 16
 
 
 class ReviewsFolder:
@@ -27,7 +28,7 @@ class ReviewsFolder:
         with self._changing(path) as target:
             if os.path.lexists(target):
                 return False
-            self._stage(data, at)
+            self._stage([data], at)
             _move_without_replacing(self._temporary, target)
         return True
 
@@ -38,10 +39,13 @@ class ReviewsFolder:
             with suppress(FileNotFoundError):
                 if not target.is_symlink() and target.read_bytes() == data:
                     return False
-            self._stage(data, None)
-            self._temporary.replace(target)
-            _sync_folder(target.parent)
+            self._swap_in(target, [data])
         return True
+
+    def extend(self, path: str, pieces: Iterable[bytes]) -> None:
+        """Add to the end of a file, all or nothing, without holding it in memory."""
+        with self._changing(path) as target:
+            self._swap_in(target, chain(_pieces_of(target), pieces))
 
     def move(self, path: str, folder: str) -> str:
         """Move a file into a folder, under a free name. Returns its new path."""
@@ -93,15 +97,26 @@ class ReviewsFolder:
                 f"{path} cannot be written ({error.strerror}).", f"{fix}; it is tried again."
             ) from error
 
-    def _stage(self, data: bytes, at: Instant | None) -> None:
+    def _swap_in(self, target: Path, pieces: Iterable[bytes]) -> None:
+        self._stage(pieces, None)
+        self._temporary.replace(target)
+        _sync_folder(target.parent)
+
+    def _stage(self, pieces: Iterable[bytes], at: Instant | None) -> None:
         # After a crash the temporary name may still be a hard link to a published canvas.
         self._temporary.unlink(missing_ok=True)
         with self._temporary.open("xb") as file:
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         if at is not None:
             os.utime(self._temporary, ns=(at * 1_000_000,) * 2)
+
+
+def _pieces_of(path: Path) -> Iterator[bytes]:
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        while piece := file.read(_PIECE_BYTES):
+            yield piece
 
 
 def _move_without_replacing(source: Path, target: Path) -> None:

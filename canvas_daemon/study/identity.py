@@ -113,7 +113,7 @@ def _closeness(sighting: Sighting, place: Place) -> int:
     if line_of(sighting.part) or line_of(place.part):
         likeness = likeness_of_pairs(sighting.part, face, place.part, was)
         # Many lines may share a back, so that alone does not bring back a deleted one.
-        return likeness if place.live or likeness > 1 else 0
+        return likeness + (face == was) if place.live or likeness > 1 else 0
     if sighting.part[:1] == place.part[:1] == HIGHLIGHT_PART:
         return face.front == was.front or _likeness(face.back or "", was.back or "") >= 75
     return 0

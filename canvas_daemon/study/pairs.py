@@ -122,14 +122,15 @@ def _lines(text: str, masked: str, marks: Sequence[_Mark]) -> Iterator[_Line]:
 
 
 def _listed(lines: Sequence[_Line]) -> dict[str, Pair]:
-    terms, repeats = Counter(line.term for line in lines), Counter[str]()
+    # The same line twice is one card, so a copy made to be typed over takes no history.
+    distinct = {(line.heading, line.term, line.meaning) for line in lines}
+    terms = Counter(term for _, term, _ in distinct)
     pairs = {}
     for heading, term, meaning, both_ways in lines:
         # Named by its term, so that adding or sorting lines renames none.
         asked = term if terms[term] == 1 else heading + term
         name = term if terms[term] == 1 else digest(asked, meaning)
-        repeats[name] += 1
-        part = _LINE_PART + digest(name, repeats[name], size=4)
+        part = _LINE_PART + digest(name, size=4)
         pairs[part] = Pair(Face(heading + term, meaning), digest(asked, meaning))
         if both_ways:
             content = digest(asked, meaning, _REVERSE)

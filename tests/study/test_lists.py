@@ -160,3 +160,28 @@ def test_both_ways_survive_the_typing_of_a_second_line(desk, first):
     for second in ("chi", "chien :::", "chien ::: dog"):
         retype(desk, n=f"{first}\n{second}")
     assert [card.reps for card in desk.cards()] == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("term", ["chat", "Hund", "猫"])
+@pytest.mark.parametrize("edited", [0, 1])
+def test_a_line_duplicated_as_a_template_leaves_the_history_with_the_original(desk, term, edited):
+    line = f"{term} :: cat"
+    desk.draw(node("n", f"{line}\nchien :: dog", GREEN))
+    for copy in (line, "souris :: cat", "souris :: mouse"):
+        lines = [line, "chien :: dog"]
+        lines.insert(edited, copy)
+        retype(desk, n="\n".join(lines))
+    assert reps(desk) == {term: 1, "chien": 1, "souris": 0}
+
+
+def test_the_same_line_twice_is_one_card(desk):
+    desk.draw(node("n", f"{PETS}\n{PETS}", GREEN))
+    assert sorted(card.front for card in desk.cards()) == ["chat", "chien"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_line_copied_under_another_heading_leaves_its_history_behind(desk, order):
+    desk.draw(node("n", f"# Pets\n{PETS}", GREEN))
+    for copy in ("chat :: cat", "lion :: cat", "lion :: lion"):
+        retype(desk, n="\n".join([f"# Pets\n{PETS}", f"# Wild\n{copy}"][::order]))
+    assert reps(desk) == {"# Pets\nchat": 1, "# Pets\nchien": 1, "# Wild\nlion": 0}

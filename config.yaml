@@ -41,7 +41,7 @@ grading:
   # How long typing must pause before an answer is graded.
   rest_seconds: 15
   # For the model grader: a Hugging Face name, or a folder.
-  model: {name: MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7}
+  model: {name: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli}
   # For the llm grader. key_env names the environment variable that holds the key, if any.
   llm:
     url: http://localhost:11434/v1

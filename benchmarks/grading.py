@@ -1,6 +1,6 @@
 """How well a grader agrees with people, on questions that its weights were not fitted to.
 
-python benchmarks/grading.py builtin|model
+python benchmarks/grading.py builtin|model [--model NAME]
 """
 
 import argparse
@@ -9,7 +9,7 @@ import zlib
 from difflib import SequenceMatcher
 from statistics import fmean, quantiles
 
-from grading_data import HELD_OUT, SEMEVAL, Example, examples_for
+from grading_data import DEFAULT_MODEL, HELD_OUT, SEMEVAL, Example, examples_for
 from grading_fit import fit
 
 from canvas_daemon.config.grading import Grading
@@ -25,9 +25,9 @@ def fold_of(example: Example) -> int:
     return zlib.crc32(example.question_id.encode()) % FOLDS
 
 
-def cross_validated(examples: list[Example], grader: str) -> list[Grade]:
+def cross_validated(examples: list[Example], fitted_on: list[Example], grader: str) -> list[Grade]:
     """Held-out cases get the weights that ship; the rest, weights fitted without their fold."""
-    weights = [fit([e for e in examples if fold_of(e) != fold], grader) for fold in range(FOLDS)]
+    weights = [fit([e for e in fitted_on if fold_of(e) != fold], grader) for fold in range(FOLDS)]
     shipped = fitted_weights()[grader]
     return [
         grade_of(e.evidence, shipped if e.source == HELD_OUT else weights[fold_of(e)], grader)
@@ -91,9 +91,12 @@ def report_time(examples: list[Example]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grader", choices=["builtin", "model"])
-    grader = parser.parse_args().grader
-    examples = examples_for(grader, held_out=True)
-    report(grader, examples, cross_validated(examples, grader))
+    parser.add_argument("--model", default=DEFAULT_MODEL, help="graded with the default's weights")
+    arguments = parser.parse_args()
+    grader, model = arguments.grader, arguments.model
+    fitted_on = examples_for(grader, held_out=True)
+    examples = fitted_on if model == DEFAULT_MODEL else examples_for(grader, True, model)
+    report(grader, examples, cross_validated(examples, fitted_on, grader))
     if grader == "builtin":
         for name, grades in baselines(examples).items():
             report(name, examples, grades)

@@ -3,8 +3,10 @@
 import json
 import os
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from canvas_daemon.config.grading import Model
 from canvas_daemon.grading.builtin.evidence import Evidence, evidence_of
@@ -14,7 +16,8 @@ from canvas_daemon.grading.nli import Inference, load_model
 
 HERE = Path(__file__).parent
 PUBLIC = Path(os.environ.get("CANVAS_DAEMON_DATA", HERE.parents[1] / "shared" / "data")) / "answers"
-CACHE = Path(tempfile.gettempdir()) / "canvas-daemon-nli.jsonl"  # delete it with a new model
+CACHE = Path(tempfile.gettempdir()) / "canvas-daemon-nli"
+DEFAULT_MODEL = Model().name
 SEMEVAL = ("beetle", "scientsbank")
 HELD_OUT = "held_out"
 
@@ -27,8 +30,8 @@ class Example(NamedTuple):
     evidence: Evidence
 
 
-def examples_for(grader: str, held_out: bool = False) -> list[Example]:
-    """The model takes half a second an answer, so it sees every eighth SemEval one, and no ADS."""
+def examples_for(grader: str, held_out: bool = False, model: str = DEFAULT_MODEL) -> list[Example]:
+    """The model takes about a second an answer, so it sees every eighth SemEval one, and no ADS."""
     steps = {"nq301": 1, "le_zh": 1} | dict.fromkeys(SEMEVAL, 8 if grader == "model" else 1)
     files = {name: PUBLIC / f"{name}.jsonl" for name in steps}
     files["cases"] = HERE / "grading_cases.jsonl"
@@ -46,7 +49,7 @@ def examples_for(grader: str, held_out: bool = False) -> list[Example]:
         for _, r in rows
     ]
     if grader == "model":
-        evidence = inferred_evidence(attempts, cached_inferences)
+        evidence = inferred_evidence(attempts, partial(cached_inferences, model))
     else:
         evidence = [evidence_of(attempt) for attempt in attempts]
     return [
@@ -55,11 +58,13 @@ def examples_for(grader: str, held_out: bool = False) -> list[Example]:
     ]
 
 
-def cached_inferences(pairs):
-    rows = map(json.loads, CACHE.read_text().splitlines()) if CACHE.exists() else ()
+def cached_inferences(model, pairs):
+    CACHE.mkdir(exist_ok=True)
+    path = CACHE / f"{quote(model, safe='')}.jsonl"
+    rows = map(json.loads, path.read_text().splitlines()) if path.exists() else ()
     known = {(premise, hypothesis): Inference(*rest) for premise, hypothesis, *rest in rows}
     if new := [pair for pair in pairs if pair not in known]:
-        known |= zip(new, load_model(Model().name).infer(new), strict=True)
-        with CACHE.open("a") as cache:
+        known |= zip(new, load_model(model).infer(new), strict=True)
+        with path.open("a") as cache:
             cache.writelines(json.dumps([*pair, *known[pair]]) + "\n" for pair in new)
     return [known[pair] for pair in pairs]

@@ -10,7 +10,7 @@ from canvas_daemon.config.types import Seconds, Section, Text
 class Model(Section, frozen=True):
     name: Annotated[
         str, Meta(min_length=1, description="a Hugging Face model name or the path of a folder")
-    ] = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    ] = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
 
 class Llm(Section, frozen=True):

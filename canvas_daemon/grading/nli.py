@@ -47,7 +47,8 @@ class NliModel:
         except (OSError, ValueError) as error:
             raise ProblemError(
                 f"The model {name} could not be loaded ({type(error).__name__}).",
-                "Check grading.model.name, and the network if this is its first use.",
+                "Check grading.model.name, and the network if this is its first use. "
+                "A model needs safetensors weights and a tokenizer.json.",
             ) from error
 
         labels = {label.lower(): at for at, label in self._network.config.id2label.items()}
@@ -82,5 +83,5 @@ class NliModel:
 
 @lru_cache(maxsize=1)
 def load_model(name: str) -> NliModel:
-    """Loading takes seconds and a gigabyte, so a process keeps the model that it last used."""
+    """Loading takes seconds and gigabytes, so a process keeps the model that it last used."""
     return NliModel(name)

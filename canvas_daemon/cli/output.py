@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
+from canvas_daemon.study.markdown import with_plain_brackets
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -22,7 +24,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str, limit: int = 48) -> str:
-    line = " ".join(text.split()).replace("\\[", "[").replace("\\]", "]")  # A cloze's blank.
+    line = with_plain_brackets(" ".join(text.split()))
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 

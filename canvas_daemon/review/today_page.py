@@ -168,7 +168,7 @@ def _front(card: Card, siblings: Sequence[Card], own: TodayWords) -> str:
         # One or two letters are also found inside other words, where they give nothing away.
         edge = "(?<![a-zA-Z]){}(?![a-zA-Z])" if len(deletion) < 3 else "{}"
         front = re.sub(edge.format(re.escape(deletion)), "[…]", front)
-    return excerpt(_WIKILINK.sub(r"\1", front).replace("\\[", "[").replace("\\]", "]"), 90)
+    return excerpt(markdown.with_plain_brackets(_WIKILINK.sub(r"\1", front)), 90)
 
 
 def _link(path: str) -> str:

@@ -114,3 +114,8 @@ def _percent(character: str) -> str:
 def escaped(text: str) -> str:
     """One line that shows as it was typed, with no Markdown, HTML or maths in effect."""
     return re.sub(r"([\\`*_\[\]<>#$%=~|^&!])", r"\\\1", " ".join(text.split()))
+
+
+def with_plain_brackets(text: str) -> str:
+    """For showing a front as plain text: a cloze's blank has its brackets escaped."""
+    return text.replace("\\[", "[").replace("\\]", "]")

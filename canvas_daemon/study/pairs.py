@@ -53,11 +53,8 @@ def pairs_in(text: str) -> dict[str, Pair]:
     for separator in (_BOTH_WAYS, _ONE_WAY):
         if halves := _halves(text, masked, separator):
             front, back = halves
-            term = _BULLET.sub("", front)
-            pairs = {"": Pair(Face(front, back), digest(term, back))}
-            if separator is _BOTH_WAYS:
-                pairs[_REVERSE] = Pair(Face(back, front), digest(term, back, _REVERSE))
-            return pairs
+            line = _Line("", front, back, separator is _BOTH_WAYS)
+            return _pairs_of(line, part="", asked=_BULLET.sub("", front))
     return {}
 
 
@@ -125,14 +122,21 @@ def _listed(lines: Sequence[_Line]) -> dict[str, Pair]:
     # The same line twice is one card, so a copy made to be typed over takes no history.
     distinct = {(line.heading, line.term, line.meaning) for line in lines}
     terms = Counter(term for _, term, _ in distinct)
-    pairs = {}
-    for heading, term, meaning, both_ways in lines:
+    pairs: dict[str, Pair] = {}
+    for line in lines:
         # Named by its term, so that adding or sorting lines renames none.
-        asked = term if terms[term] == 1 else heading + term
-        name = term if terms[term] == 1 else digest(asked, meaning)
-        part = _LINE_PART + digest(name, size=4)
-        pairs[part] = Pair(Face(heading + term, meaning), digest(asked, meaning))
-        if both_ways:
-            content = digest(asked, meaning, _REVERSE)
-            pairs[part + _REVERSE] = Pair(Face(heading + meaning, term), content)
+        name = asked = line.term
+        if terms[line.term] > 1:
+            asked = line.heading + line.term
+            name = digest(asked, line.meaning)
+        pairs |= _pairs_of(line, _LINE_PART + digest(name, size=4), asked)
+    return pairs
+
+
+def _pairs_of(line: _Line, part: str, asked: str) -> dict[str, Pair]:
+    heading, term, meaning, both_ways = line
+    pairs = {part: Pair(Face(heading + term, meaning), digest(asked, meaning))}
+    if both_ways:
+        content = digest(asked, meaning, _REVERSE)
+        pairs[part + _REVERSE] = Pair(Face(heading + meaning, term), content)
     return pairs

@@ -121,9 +121,10 @@ def _is_same(attempt: Attempt, back: str) -> bool:
     if attempt.answer.strip() == back.strip():
         return True
     question, back, answer = plain(attempt.question), plain(back), plain(attempt.answer)
-    if _spelling(answer) in map(_spelling, short_forms(question, back)):
+    spelling = _spelling(answer)
+    if spelling in map(_spelling, short_forms(question, back)):
         return True
-    return "" != _spelling(answer) == _spelling(back) and not is_lookalike(question, back, answer)
+    return "" != spelling == _spelling(back) and not is_lookalike(question, back, answer)
 
 
 def _spelling(text: str) -> str:

@@ -13,7 +13,7 @@ demo: $(VENV)/.product
 
 run: $(VENV)/.product
 	$(if $(VAULT),,$(error Name your vault: make run VAULT=~/Notes))
-	$(BIN)/canvas-daemon run --vault "$(VAULT)"
+	exec $(BIN)/canvas-daemon run --vault "$(VAULT)"
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n 2

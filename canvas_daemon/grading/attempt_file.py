@@ -1,6 +1,5 @@
 """A JSON Lines file of attempts, however it was saved."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -16,17 +15,15 @@ _BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
 def read_attempts(path: Path) -> list[Attempt]:
     """Also takes a JSON array, and objects that are spread over several lines."""
     try:
-        text = _decoded(path.read_bytes())
+        data = path.read_bytes()
+        # Unicode only, as JSON is. A code page guessed from one line would change an answer.
+        text = data.decode(json.detect_encoding(data))
     except OSError as error:
         raise ProblemError(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
     except UnicodeError:
         raise ProblemError(f"{path} is not Unicode text.", "Save it as UTF-8.") from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     return [_attempt(record, where) for record, where in _records(text, path)]
-
-
-def _decoded(data: bytes) -> str:
-    text = data.decode(json.detect_encoding(data.removeprefix(codecs.BOM_UTF8)))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _records(text: str, path: Path) -> Iterator[tuple[object, str]]:

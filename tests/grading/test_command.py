@@ -34,6 +34,13 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
     assert read_attempts(tmp_path / "answers") == [Attempt("首都？", "北京", "北京")] * 2
 
 
+@pytest.mark.parametrize(("answer", "encoding"), [("北京", "gbk"), ("Bogotá", "cp1252")])
+def test_an_answer_in_a_code_page_is_refused_and_never_guessed(tmp_path, answer, encoding):
+    (tmp_path / "answers").write_text(LINE.replace("首都？", "?").replace("北京", answer), encoding)
+    with pytest.raises(ProblemError, match="not Unicode"):
+        read_attempts(tmp_path / "answers")
+
+
 @pytest.mark.parametrize(
     ("line", "said"),
     [(LINE[:20], "line 2, is not JSON"), ('{"question": "?"}', 'line 2, has no "reference"')],

@@ -6,6 +6,7 @@ import pytest
 
 from canvas_daemon.study.days import DAY, HOUR, MINUTE, to_datetime
 from canvas_daemon.tuning.refusals import RefusedLogError
+from canvas_daemon.tuning.review_log import card_number
 from tests.tuning.logs import NOON, anki_csv, read_text, rows_of
 
 CLEAN = """card_id,review_time,review_rating,review_state,review_duration
@@ -57,6 +58,18 @@ def test_the_encoding_does_not_matter(encoding, tmp_path):
     assert rows_of(read_text(tmp_path, f"复习记录\n{CLEAN}", encoding)[0]) == ROWS
 
 
+@pytest.mark.parametrize(("title", "encoding"), [("Révisions", "cp1252"), ("Повторения", "cp1251")])
+def test_a_title_in_a_code_page_does_not_matter(title, encoding, tmp_path):
+    assert rows_of(read_text(tmp_path, f"{title}\n{CLEAN}", encoding)[0]) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gbk"])
+def test_a_named_card_is_the_same_card_in_each_encoding(encoding, tmp_path):
+    text = CLEAN.replace("1600000000123", "光合作用").replace("1600000000456", "细胞分裂")
+    log, _ = read_text(tmp_path, text, encoding)
+    assert set(log.card.tolist()) == {card_number("光合作用"), card_number("细胞分裂")}
+
+
 def test_a_time_with_no_zone_is_read_in_the_learners_and_reported(tmp_path):
     text = CLEAN.replace(TIME, "2023/11/15 20:00:00.250")
     log, reading = read_text(tmp_path, text, zone=ZoneInfo("Asia/Shanghai"))
@@ -84,6 +97,7 @@ def test_a_time_with_no_zone_is_read_in_the_learners_and_reported(tmp_path):
         ("front,back\nhund,dog\n", "not_a_log", "not a review log"),
         ('{"nodes": [], "edges": []}', "not_a_log", "not a review log"),
         ('[{"card_id": 1, "rating": 3, "review_da', "damaged", "truncated"),
+        ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0", "not_a_log", "not a review log"),
         ("", "empty", "empty"),
     ],
 )

@@ -1,9 +1,10 @@
 """Reads a review log in any format. The content decides which; the name is never consulted."""
 
-import codecs
 import re
 from datetime import tzinfo
 from pathlib import Path
+
+import chardet
 
 from canvas_daemon.tuning.readers.anki import read_collection, read_package
 from canvas_daemon.tuning.readers.csv_log import read_csv
@@ -21,11 +22,12 @@ TEXT_LIMIT = 256 * MEGABYTE
 
 _REVLOG = re.compile(rb"\n.\x08", re.DOTALL)
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
-# UTF-32 comes first, because its mark begins with that of UTF-16.
-_MARKS = {
-    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
-    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
-}
+# A log has too few letters to tell more code pages apart. These two are what Excel saves in
+# Western Europe and in China.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "gb18030"),
+)
 
 
 def read_log(path: Path, zone: tzinfo, limit: int = COLLECTION_LIMIT) -> tuple[ReviewLog, Reading]:
@@ -55,16 +57,10 @@ def _read_rows(path: Path, zone: tzinfo, limit: int) -> Rows:
         return read_collection(path, path.name)
     if _REVLOG.match(head):
         return read_revlog(path.read_bytes(), path.name)
-    # Every value that matters is ASCII, so a title in a legacy code page may be garbled freely.
-    text = path.read_bytes().decode(_encoding(head), errors="replace").replace("\ufeff", "")
+    content = path.read_bytes()
+    found = chardet.detect(content, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    if found["encoding"] is None:
+        raise refuse("not_a_log", path.name)
+    # Times and ratings are ASCII, so a title in another code page may be garbled freely.
+    text = content.decode(found["encoding"], errors="replace").replace("\ufeff", "")
     return (read_json if _JSON.match(text) else read_csv)(text, path.name, zone)
-
-
-def _encoding(head: bytes) -> str:
-    for encoding, marks in _MARKS.items():
-        if head.startswith(marks):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"

@@ -14,18 +14,18 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["canvas_daemon"]):
-    from canvas_daemon.canvas.reading import UnreadableCanvasError, parse_canvas
-    from canvas_daemon.canvas.writing import dump_canvas
     from canvas_daemon.config.loading import load_config
     from canvas_daemon.config.schema import Config, Study
     from canvas_daemon.errors import ProblemError
+    from canvas_daemon.formats import markdown
+    from canvas_daemon.formats.canvas.reading import UnreadableCanvasError, parse_canvas
+    from canvas_daemon.formats.canvas.sizing import height_for
+    from canvas_daemon.formats.canvas.writing import dump_canvas
+    from canvas_daemon.formats.quoting import callout, contained
     from canvas_daemon.grading.grade import Attempt
     from canvas_daemon.grading.graders import grade
-    from canvas_daemon.review.quoting import callout, contained
-    from canvas_daemon.review.sizing import height_for
-    from canvas_daemon.study import markdown
-    from canvas_daemon.study.links import links_on
-    from canvas_daemon.study.sightings import cards_on, offers_on
+    from canvas_daemon.sources.canvas.links import links_on
+    from canvas_daemon.sources.canvas.sightings import cards_on, offers_on
     from canvas_daemon.tuning.readers.detection import read_log
     from canvas_daemon.tuning.refusals import RefusedLogError
     from canvas_daemon.vault.backup import read_backup

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from canvas_daemon.operations.card_schedule import State
-from canvas_daemon.study.facts import Source
+from canvas_daemon.study.facts import Basis
 
 NAME_HELP = "A canvas node id, or a card id."
 LONGEST_NAME = 255
@@ -78,7 +78,7 @@ class PastReview(BaseModel):
     card: str
     at: datetime
     rating: _Rating
-    source: Source
+    source: Basis
     score: int | None
     response_ms: int | None
     canvas: str | None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from canvas_daemon.study.markdown import with_plain_brackets
+from canvas_daemon.formats.markdown import with_plain_brackets
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -77,10 +77,10 @@ def card_state(target: GraphTarget, card: Card, calendar: Calendar) -> Row:
     memory = card.memory
     attributes = {
         "card_id": card.id,
-        "node_id": card.node_id,
-        "canvas_file": card.canvas,
+        "node_id": card.anchor,
+        "canvas_file": card.file,
         "content": card_text(card),
-        "color": card.colour,
+        "color": card.mark,
         "stability": memory and memory.stability,
         "difficulty": memory and memory.difficulty,
         "due_date": local(calendar.start(card.due(calendar))),

@@ -71,15 +71,15 @@ class Cards(Table):
             " VALUES (?1, ?2, ?3, true, ?4, ?5) ON CONFLICT (id)"
             " DO UPDATE SET node_id = ?2, canvas = ?3, active = true, body = ?4, pending = ?5",
             seen.card,
-            seen.node_id,
-            seen.canvas,
+            seen.anchor,
+            seen.file,
             encode(seen),
             pending,
         )
 
     def mark(self, marked: CardMarked) -> None:
         if seen := self._one(CardSeen, "SELECT body FROM cards WHERE id = ?", marked.card):
-            seen = replace(seen, at=marked.at, colour=marked.colour, score=marked.score)
+            seen = replace(seen, at=marked.at, mark=marked.mark, score=marked.score)
             self._run("UPDATE cards SET body = ? WHERE id = ?", encode(seen), marked.card)
 
     def retire(self, card: str) -> None:
@@ -131,14 +131,14 @@ def _card(
     seen = _decode_seen(body)
     return Card(
         id=seen.card,
-        canvas=seen.canvas,
-        node_id=seen.node_id,
+        file=seen.file,
+        anchor=seen.anchor,
         part=seen.part,
         face=seen.face,
         content=seen.content,
         first_learned=seen.first_learned,
         adopted=seen.adopted,
-        colour=seen.colour,
+        mark=seen.mark,
         score=seen.score,
         active=bool(active),
         memory=_decode_memory(memory) if memory else None,

@@ -44,7 +44,7 @@ class Reviews(Table):
 
     def put(self, review: Review) -> None:
         verdicts = (review.verdict, review.overruled)
-        graded = next((each.rating for each in verdicts if each and each.source == "grader"), None)
+        graded = next((each.rating for each in verdicts if each and each.basis == "grader"), None)
         self._run(
             "INSERT INTO reviews"
             " (id, card, at, rating, offer, grader_rating, approved_answer, body)"

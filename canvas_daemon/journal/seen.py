@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.study.appearances import Appearance, FileRecord, Marks
 from canvas_daemon.study.facts import CardSeen
-from canvas_daemon.study.places import CanvasRecord, Marks, Place
 
 
 class Files(Table):
@@ -21,11 +21,11 @@ class Files(Table):
     def is_present(self, path: str) -> bool:
         return bool(self._column("SELECT 1 FROM files WHERE path = ? AND stamp NOT NULL", path))
 
-    def record(self, path: str) -> CanvasRecord:
+    def record(self, path: str) -> FileRecord:
         query = "SELECT body FROM files WHERE path = ?"
-        return self._one(CanvasRecord, query, path) or CanvasRecord()
+        return self._one(FileRecord, query, path) or FileRecord()
 
-    def put(self, path: str, stamp: str | None, record: CanvasRecord) -> None:
+    def put(self, path: str, stamp: str | None, record: FileRecord) -> None:
         self._run("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", path, stamp, encode(record))
 
     def read_again(self, paths: Iterable[str]) -> None:
@@ -46,45 +46,45 @@ class Files(Table):
 
 
 class Places(Table):
-    def in_file(self, path: str) -> list[Place]:
-        return self._all(Place, "SELECT body FROM places WHERE path = ?", path)
+    def in_file(self, path: str) -> list[Appearance]:
+        return self._all(Appearance, "SELECT body FROM places WHERE path = ?", path)
 
-    def of(self, subject: str) -> list[Place]:
+    def of(self, subject: str) -> list[Appearance]:
         """Everywhere that a card (on study canvases) or an offer has been seen."""
-        return self._all(Place, "SELECT body FROM places WHERE subject = ?", subject)
+        return self._all(Appearance, "SELECT body FROM places WHERE subject = ?", subject)
 
-    def with_node_id(self, node_ids: Iterable[str]) -> list[Place]:
+    def with_node_id(self, node_ids: Iterable[str]) -> list[Appearance]:
         query = f"SELECT body FROM places WHERE content IS NOT NULL AND node_id {ANY_OF}"
-        return self._all(Place, query, as_list(node_ids))
+        return self._all(Appearance, query, as_list(node_ids))
 
-    def with_content(self, contents: Iterable[str]) -> list[Place]:
+    def with_content(self, contents: Iterable[str]) -> list[Appearance]:
         query = f"SELECT body FROM places WHERE content IS NOT NULL AND content {ANY_OF}"
-        return self._all(Place, query, as_list(contents))
+        return self._all(Appearance, query, as_list(contents))
 
-    def put(self, place: Place) -> None:
+    def put(self, place: Appearance) -> None:
         self._run(
             "INSERT OR REPLACE INTO places VALUES (?, ?, ?, ?, ?, ?)",
-            place.path,
-            place.node_id,
+            place.file,
+            place.anchor,
             place.part,
             place.offer or place.card,
             place.content or None,
             encode(place),
         )
 
-    def remove(self, place: Place) -> None:
+    def remove(self, place: Appearance) -> None:
         query = "DELETE FROM places WHERE path = ? AND node_id = ? AND part = ?"
-        self._run(query, place.path, place.node_id, place.part)
+        self._run(query, place.file, place.anchor, place.part)
 
     def rebuild_from(self, cards: Iterable[CardSeen]) -> None:
         for seen in sorted(cards, key=lambda seen: seen.at):
             self.put(
-                Place(
-                    path=seen.canvas,
-                    node_id=seen.node_id,
+                Appearance(
+                    file=seen.file,
+                    anchor=seen.anchor,
                     part=seen.part,
                     card=seen.card,
-                    marks=Marks(seen.colour, seen.score),
+                    marks=Marks(seen.mark, seen.score),
                     marked_at=seen.at,
                     face=seen.face,
                     content=seen.content,
@@ -92,7 +92,7 @@ class Places(Table):
                 )
             )
             # Noting the file makes the next scan look for it, and miss it if it has gone.
-            Files(self._db).put(seen.canvas, "", CanvasRecord(adopted=True, crammed=True))
+            Files(self._db).put(seen.file, "", FileRecord(adopted=True, crammed=True))
 
     def states_seen(self, digests: Iterable[str]) -> set[str]:
         return set(

@@ -40,7 +40,7 @@ def schedule_of(workspace: Workspace, card: Card, now: Instant) -> Schedule:
     calendar, scheduler, memory = workspace.calendar, workspace.scheduler, card.memory
     intervals = scheduler.intervals(card.id, memory, now)
     return Schedule(
-        node_id=card.node_id,
+        node_id=card.anchor,
         card=card.id,
         state=_state(card),
         next_review=day_start(workspace, card.due(calendar)),

@@ -4,13 +4,13 @@ import json
 
 from msgspec import Struct
 
-from canvas_daemon.canvas.reading import UnreadableCanvasError, parse_canvas
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.canvas.reading import UnreadableCanvasError, parse_canvas
 from canvas_daemon.operations.bundled import bundled
 from canvas_daemon.operations.intake.scanning import is_study_canvas
 from canvas_daemon.operations.setup import Setup
+from canvas_daemon.sources.canvas.sightings import cards_on, notes_shown
 from canvas_daemon.study.ratings import ratings_by_colour
-from canvas_daemon.study.sightings import cards_on, notes_shown
 from canvas_daemon.vault import layout, scanning
 from canvas_daemon.vault.reading import read_file, read_notes
 
@@ -63,6 +63,6 @@ def _preview(setup: Setup, path: str, disk: str) -> Preview:
     colours = ratings_by_colour(setup.config.rating.colours)
     notes = read_notes(setup.vault, notes_shown(canvas)).texts
     marks = [each.marks for each in cards_on(canvas, notes, colours, study) if each.qualifies]
-    rated = sum(m.colour in colours or m.score is not None or bool(m.text) for m in marks)
+    rated = sum(m.mark in colours or m.score is not None or bool(m.text) for m in marks)
     first_ratings = rated if study.existing_colours == "rate" else 0
     return Preview(path, is_study_canvas(path, canvas, study), len(marks), first_ratings)

@@ -44,7 +44,7 @@ def resume(workspace: Workspace, card_name: str, now: Instant) -> Card:
     with _request(workspace, now):
         card = workspace.card(card_name)
         if card.face.suspended:
-            raise ProblemError(f"That card is tagged #suspend on {card.canvas}.", "Remove the tag.")
+            raise ProblemError(f"That card is tagged #suspend on {card.file}.", "Remove the tag.")
         if card.suspended:
             workspace.record(SuspensionSet(now, card.id, suspended=False))
     return card

@@ -10,7 +10,7 @@ from canvas_daemon.operations.offering.timetable import owed_firing
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day, Instant
-from canvas_daemon.study.facts import Review, Source
+from canvas_daemon.study.facts import Basis, Review
 from canvas_daemon.study.triggers import next_slot, wanted
 from canvas_daemon.vault import layout
 
@@ -33,7 +33,7 @@ class ReviewRow(Struct):
     card: str
     at: datetime
     rating: int
-    source: Source
+    source: Basis
     score: int | None
     response_ms: int | None
     canvas: str | None
@@ -82,8 +82,8 @@ def card_row(workspace: Workspace, card: Card) -> CardRow:
     memory = card.memory
     return CardRow(
         id=card.id,
-        canvas=card.canvas,
-        node_id=card.node_id,
+        canvas=card.file,
+        node_id=card.anchor,
         front=card.face.front,
         back=card.back,
         due=day_start(workspace, card.due(workspace.calendar)),
@@ -100,10 +100,10 @@ def review_row(workspace: Workspace, review: Review) -> ReviewRow:
         card=review.card,
         at=workspace.calendar.local(review.at),
         rating=review.rating.value,
-        source=review.verdict.source,
+        source=review.verdict.basis,
         score=review.verdict.score,
         response_ms=review.response_ms,
-        canvas=review.canvas,
+        canvas=review.file,
         answer=review.answer,
     )
 
@@ -132,8 +132,8 @@ def due(workspace: Workspace, now: Instant) -> list[DueRow]:
     return [
         DueRow(
             id=card.id,
-            canvas=card.canvas,
-            node_id=card.node_id,
+            canvas=card.file,
+            node_id=card.anchor,
             front=card.face.front,
             trigger=trigger,
             due=day_start(workspace, day),

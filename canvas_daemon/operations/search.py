@@ -49,8 +49,8 @@ def _row(workspace: Workspace, card: Card, now: Instant) -> FoundRow:
     today = workspace.calendar.day(now)
     return FoundRow(
         id=card.id,
-        canvas=card.canvas,
-        node_id=card.node_id,
+        canvas=card.file,
+        node_id=card.anchor,
         front=card.face.front,
         back=card.back,
         recall=workspace.scheduler.recall(card.memory, today) if card.memory else None,

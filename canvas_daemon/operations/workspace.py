@@ -14,13 +14,13 @@ from canvas_daemon.journal.journal import Journal
 from canvas_daemon.operations.replaying import Rehearsal, rehearse, replay, replay_all
 from canvas_daemon.operations.safekeeping import recovery
 from canvas_daemon.operations.setup import Setup
-from canvas_daemon.review.style import Style
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.facts import Corrected, Fact, Review, Reviewed, TakenBack, WeightsSet
 from canvas_daemon.study.judging import Judge
 from canvas_daemon.study.memory import Scheduler
 from canvas_daemon.study.ratings import ratings_by_colour
+from canvas_daemon.surfaces.canvas.style import Style
 from canvas_daemon.vault.scanning import require_vault
 from canvas_daemon.vault.writing import ReviewsFolder
 

@@ -43,8 +43,8 @@ def in_rounds(cards: Sequence[Card]) -> list[Card]:
     """One card of each node, then a second of each, and so on, which keeps siblings apart."""
     rounds, seen = {}, Counter[object]()
     for card in cards:
-        rounds[card.id] = seen[card.node]
-        seen[card.node] += 1
+        rounds[card.id] = seen[card.family]
+        seen[card.family] += 1
     return sorted(cards, key=lambda card: rounds[card.id])
 
 

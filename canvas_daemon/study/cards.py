@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from canvas_daemon.study.days import MINUTE, Calendar, Day, Instant
 from canvas_daemon.study.facts import Face, Value
-from canvas_daemon.study.pairs import line_of
+from canvas_daemon.study.parts import line_of
 from canvas_daemon.study.ratings import Rating
 
 _FIRST_SITTING = 10 * MINUTE
@@ -28,14 +28,14 @@ class Memory(Value, frozen=True):
 
 class Card(Value, frozen=True):
     id: str
-    canvas: str
-    node_id: str
+    file: str
+    anchor: str
     part: str
     face: Face
     content: str
     first_learned: Instant
     adopted: bool
-    colour: str
+    mark: str
     score: int | None
     active: bool
     memory: Memory | None
@@ -52,9 +52,9 @@ class Card(Value, frozen=True):
         return self.face.back or self.approved_answer
 
     @property
-    def node(self) -> tuple[str, str, str]:
+    def family(self) -> tuple[str, str, str]:
         """The same for siblings: the cards of one node, or of one line if the node is a list."""
-        return self.canvas, self.node_id, line_of(self.part)
+        return self.file, self.anchor, line_of(self.part)
 
     def due(self, calendar: Calendar) -> Day:
         return self.memory.due if self.memory else calendar.day(self.first_learned) + 1
@@ -76,5 +76,5 @@ class Card(Value, frozen=True):
         return self.adopted and self.revisited is None
 
     @property
-    def canvas_name(self) -> str:
-        return PurePosixPath(self.canvas).stem
+    def file_name(self) -> str:
+        return PurePosixPath(self.file).stem

@@ -10,10 +10,13 @@ from msgspec import Struct
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.ratings import Rating
 
-Source: TypeAlias = Literal["colour", "score", "grader", "api"]
+Basis: TypeAlias = Literal["colour", "score", "grader", "api"]
 
 
-class Value(Struct, frozen=True, omit_defaults=True):
+_STORED_AS = {"file": "canvas", "anchor": "node_id", "mark": "colour", "basis": "source"}
+
+
+class Value(Struct, frozen=True, omit_defaults=True, rename=_STORED_AS):
     """An immutable value whose defaults take no room when stored."""
 
 
@@ -39,7 +42,7 @@ class Face(Value, frozen=True):
 
 
 class Verdict(Value, frozen=True):
-    source: Source
+    basis: Basis
     rating: Rating
     score: int | None = None
 
@@ -51,7 +54,7 @@ class Review(Value, frozen=True):
     verdict: Verdict
     decided_at: Instant
     """When the verdict was last given. A correction moves this, and never `at`."""
-    canvas: str | None = None
+    file: str | None = None
     offer: str | None = None
     response_ms: int | None = None
     answer: str | None = None
@@ -67,7 +70,7 @@ class Review(Value, frozen=True):
     @property
     def accepted_answer(self) -> str | None:
         """The typed answer, if it was the learner and not the grader who passed it."""
-        passed = self.verdict.source != "grader" and self.rating >= Rating.HARD
+        passed = self.verdict.basis != "grader" and self.rating >= Rating.HARD
         return self.answer if passed else None
 
 
@@ -91,7 +94,7 @@ class Answer(Value, frozen=True):
     offer: str | None
     text: str
     at: Instant
-    canvas: str
+    file: str
     response_ms: int | None = None
     trains: bool = True
     marking: Marking | None = None
@@ -129,8 +132,8 @@ class CardSeen(Event, frozen=True, tag="card_seen"):
     """A card is new, has changed or moved, or is back."""
 
     card: str
-    canvas: str
-    node_id: str
+    file: str
+    anchor: str
     face: Face
     content: str
     """A digest of the node's own content, by which a pasted node is recognised."""
@@ -138,7 +141,7 @@ class CardSeen(Event, frozen=True, tag="card_seen"):
     adopted: bool = False
     part: str = ""
     """Which of its node's cards this is, where the node has several."""
-    colour: str = ""
+    mark: str = ""
     score: int | None = None
 
 
@@ -146,7 +149,7 @@ class CardMarked(Event, frozen=True, tag="card_marked"):
     """The colour or score line on a study canvas changed: the baseline for a restored journal."""
 
     card: str
-    colour: str = ""
+    mark: str = ""
     score: int | None = None
 
 

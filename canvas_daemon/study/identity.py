@@ -5,10 +5,9 @@ from collections.abc import Callable, Container, Iterable, Sequence
 
 from rapidfuzz import fuzz, utils
 
-from canvas_daemon.study.cloze import HIGHLIGHT_PART
+from canvas_daemon.study.appearances import Appearance, Marks
 from canvas_daemon.study.facts import Face
-from canvas_daemon.study.pairs import likeness_of_pairs, line_of
-from canvas_daemon.study.places import Marks, Place
+from canvas_daemon.study.parts import HIGHLIGHT, REVERSE, line_of, term_of
 from canvas_daemon.study.sightings import Sighting
 
 _RANDOM_ID_LENGTH = 12  # Obsidian's ids have 16 random digits; "n1" recurs by chance.
@@ -56,27 +55,27 @@ def is_random_id(node_id: str) -> bool:
     return len(node_id) >= _RANDOM_ID_LENGTH
 
 
-def is_copy(sightings: Iterable[Sighting], namesakes: Iterable[Place]) -> bool:
+def is_copy(sightings: Iterable[Sighting], namesakes: Iterable[Appearance]) -> bool:
     """Whether a file shares a node, id and content alike, with another."""
     known = {(place.key, place.content) for place in namesakes}
     return any((sighting.key, sighting.content) in known for sighting in sightings)
 
 
-def is_mere_namesake(sighting: Sighting, place: Place) -> bool:
+def is_mere_namesake(sighting: Sighting, place: Appearance) -> bool:
     related = place.face is not None and are_related(place.face, sighting.face)
-    return not related and not is_random_id(sighting.node_id)
+    return not related and not is_random_id(sighting.anchor)
 
 
-def by_node_id(sighting: Sighting, namesakes: Sequence[Place]) -> str | None:
+def by_node_id(sighting: Sighting, namesakes: Sequence[Appearance]) -> str | None:
     related = [p for p in namesakes if p.face and are_related(p.face, sighting.face)]
     best = max(related, key=lambda p: (p.face == sighting.face, p.live, p.marked_at), default=None)
     return best.card if best else None
 
 
 def by_content(
-    marks: Marks, twins: Sequence[Place], is_placed: Callable[[str], bool]
+    marks: Marks, twins: Sequence[Appearance], is_placed: Callable[[str], bool]
 ) -> str | None:
-    if any(twin.live and twin.marks.colour == marks.colour for twin in twins):
+    if any(twin.live and twin.marks.mark == marks.mark for twin in twins):
         # Pasted from a living node: it must not rate a dormant twin that had another colour.
         twins = [twin for twin in twins if twin.marks == marks]
     latest_first = sorted(twins, key=lambda place: -place.marked_at)
@@ -84,8 +83,8 @@ def by_content(
 
 
 def former_parts(
-    new: Sequence[Sighting], lost: Sequence[Place], *, none_survives: bool
-) -> list[tuple[Sighting, Place]]:
+    new: Sequence[Sighting], lost: Sequence[Appearance], *, none_survives: bool
+) -> list[tuple[Sighting, Appearance]]:
     """Which of its node's lost cards each part that is new to the node was before an edit."""
     matches = sorted(
         (
@@ -105,21 +104,30 @@ def former_parts(
     return [(new[index], lost[other]) for index, other in former.items()]
 
 
-def _closeness(sighting: Sighting, place: Place) -> int:
+def _closeness(sighting: Sighting, place: Appearance) -> int:
     """Zero if the two are different cards."""
     face, was = sighting.face, place.face
     if was is None:
         return 0
     if line_of(sighting.part) or line_of(place.part):
-        likeness = likeness_of_pairs(sighting.part, face, place.part, was)
+        likeness = _likeness_of_pairs(sighting.part, face, place.part, was)
         # Many lines may share a back, so that alone does not bring back a deleted one.
         return likeness + (face == was) if place.live or likeness > 1 else 0
-    if sighting.part[:1] == place.part[:1] == HIGHLIGHT_PART:
+    if sighting.part[:1] == place.part[:1] == HIGHLIGHT:
         return face.front == was.front or _likeness(face.back or "", was.back or "") >= 75
     return 0
 
 
-def has_diverged(face: Face, elsewhere: Sequence[Place]) -> bool:
+def _likeness_of_pairs(part: str, face: Face, other_part: str, other: Face) -> int:
+    """2 for the same term, and 1 for the same meaning."""
+    if (is_reverse := part.endswith(REVERSE)) != other_part.endswith(REVERSE):
+        return 0
+    fronts, backs = (face.front, other.front), (face.back or "", other.back or "")
+    terms, meanings = (backs, fronts) if is_reverse else (fronts, backs)
+    return 2 * (term_of(terms[0]) == term_of(terms[1])) + (meanings[0] == meanings[1])
+
+
+def has_diverged(face: Face, elsewhere: Sequence[Appearance]) -> bool:
     """Whether this copy of a card has become something else while the card lives on."""
     others = [place.face for place in elsewhere if place.live and place.face]
     return bool(others) and not any(are_related(face, other) for other in others)
@@ -127,10 +135,10 @@ def has_diverged(face: Face, elsewhere: Sequence[Place]) -> bool:
 
 def baseline(
     marks: Marks,
-    here: Place | None,
-    elsewhere: Sequence[Place],
+    here: Appearance | None,
+    elsewhere: Sequence[Appearance],
     just_left: Container[tuple[str, str]],
-) -> Place | None:
+) -> Appearance | None:
     """What to compare with when a known card or offer turns up in a file.
 
     None means that its marks only set the baseline: this is a copy, or they were seen before.
@@ -139,14 +147,14 @@ def baseline(
     if any(place.marks == marks for place in known):
         return None
     if any(place.live for place in elsewhere):
-        return here or next((p for p in elsewhere if (p.path, p.node_id) in just_left), None)
+        return here or next((p for p in elsewhere if (p.file, p.anchor) in just_left), None)
     return max(known, key=lambda place: place.marked_at, default=None)
 
 
-def home(places: Sequence[Place], path: str, node_id: str) -> Place | None:
+def home(places: Sequence[Appearance], path: str, node_id: str) -> Appearance | None:
     """The copy that a card shows: the one edited last, or else the one it is in already."""
     return min(
         (place for place in places if place.live),
-        key=lambda p: (-p.edited_at, (p.path, p.node_id) != (path, node_id), len(p.path), p.path),
+        key=lambda p: (-p.edited_at, (p.file, p.anchor) != (path, node_id), len(p.file), p.file),
         default=None,
     )

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from canvas_daemon.canvas.model import CYAN, PURPLE, YELLOW
 from canvas_daemon.config.schema import Bands
+from canvas_daemon.formats.canvas.model import CYAN, PURPLE, YELLOW
+from canvas_daemon.formats.markdown import without_links
+from canvas_daemon.study.appearances import AS_PUBLISHED, Appearance, Marks
 from canvas_daemon.study.days import DAY, Calendar, Instant
 from canvas_daemon.study.facts import (
     Answer,
+    Basis,
     Corrected,
     Review,
     Reviewed,
-    Source,
     TakenBack,
     Verdict,
 )
-from canvas_daemon.study.markdown import without_links
-from canvas_daemon.study.places import AS_PUBLISHED, Marks, Place
 from canvas_daemon.study.ratings import Rating, rating_of_score
 
 _STRENGTH = {"grader": 0, "score": 1, "colour": 2}
@@ -33,7 +33,7 @@ class Given(NamedTuple):
 
 
 class Withdrawn(NamedTuple):
-    source: Source
+    source: Basis
     at_any_time: bool
 
 
@@ -52,7 +52,7 @@ class Judge:
             signals.append(Given(verdict))
         was, now = self._colour(old), self._colour(new)
         if now and now != was:
-            replaces = bool(was) and (old.colour == was) != (new.colour == now)
+            replaces = bool(was) and (old.mark == was) != (new.mark == now)
             cleared = not was and not _coloured_as_published(old)
             signals.append(Given(Verdict("colour", self.colours[now]), replaces, cleared))
         elif _coloured_as_published(new) and not _coloured_as_published(old):
@@ -68,23 +68,23 @@ class Judge:
 
     def suspends(self, marks: Marks) -> bool:
         """Cyan on either node of an offer, unless cyan has been made a rating."""
-        return CYAN not in self.colours and CYAN in (marks.colour, marks.question_colour)
+        return CYAN not in self.colours and CYAN in (marks.mark, marks.front_mark)
 
     def _colour(self, marks: Marks) -> str:
-        if marks.colour in self.colours:
-            return marks.colour
-        counts = marks.question_colour != PURPLE and marks.question_colour in self.colours
-        return marks.question_colour if counts else ""
+        if marks.mark in self.colours:
+            return marks.mark
+        counts = marks.front_mark != PURPLE and marks.front_mark in self.colours
+        return marks.front_mark if counts else ""
 
     def is_attempt(
-        self, answer: Answer, before: Place, known: Answer | None, history: Sequence[Review]
+        self, answer: Answer, before: Appearance, known: Answer | None, history: Sequence[Review]
     ) -> bool:
         """Whether text that has changed is the learner answering."""
         day = self.calendar.day(answer.at)
         typed_earlier = self.calendar.day(before.typed_at) != day
         if typed_earlier and without_links(answer.text) == without_links(before.marks.text):
             return False  # Obsidian has followed a renamed note.
-        if known and known.text and known.canvas != answer.canvas and answer.at < known.at:
+        if known and known.text and known.file != answer.file and answer.at < known.at:
             return False  # An earlier draft, in a conflict copy.
         if answer.offer is None:
             return True
@@ -95,7 +95,7 @@ class Judge:
         return not own or any(self._is_near(review, answer.at) for review in own)
 
     def is_echo(
-        self, review: Review, given: Given, before: Place, history: Sequence[Review]
+        self, review: Review, given: Given, before: Appearance, history: Sequence[Review]
     ) -> bool:
         """Whether this is a review that we have, reaching another copy of its canvas."""
         own = [each for each in history if each.offer == review.offer]
@@ -104,7 +104,7 @@ class Judge:
         last = own[-1]
         if review.offer is None:
             same_day = self.calendar.day(last.at) == self.calendar.day(review.at)
-            made_elsewhere = last.canvas != review.canvas and before.marked_at < last.at
+            made_elsewhere = last.file != review.file and before.marked_at < last.at
             return same_day and made_elsewhere and last.verdict == review.verdict
         if before.marks == AS_PUBLISHED:
             return any(review.verdict in (each.verdict, each.overruled) for each in own)
@@ -116,20 +116,20 @@ class Judge:
         prior = self._prior(review, history)
         if prior is None:
             return Reviewed(now, review)
-        strength = _STRENGTH[review.verdict.source]
-        lead = strength - _STRENGTH[prior.verdict.source]
+        strength = _STRENGTH[review.verdict.basis]
+        lead = strength - _STRENGTH[prior.verdict.basis]
         if lead < 0:
-            if prior.overruled and _STRENGTH[prior.overruled.source] > strength:
+            if prior.overruled and _STRENGTH[prior.overruled.basis] > strength:
                 return None
             return Corrected(now, replace(prior, overruled=review.verdict))
         if lead == 0:
-            is_colour = review.verdict.source == "colour"
+            is_colour = review.verdict.basis == "colour"
             if is_colour and not replaces and not self._in_time(prior, review.at):
                 # Relearning. The text still in the node was the earlier review's answer.
                 return Reviewed(now, replace(review, answer=None))
             if review.at < prior.decided_at:
                 return None
-        still_typing = review.verdict.source == "grader"
+        still_typing = review.verdict.basis == "grader"
         corrected = replace(
             prior,
             verdict=review.verdict,
@@ -147,9 +147,9 @@ class Judge:
         if not own:
             return None
         last = own[-1]
-        if last.overruled and last.overruled.source == signal.source:
+        if last.overruled and last.overruled.basis == signal.source:
             return Corrected(now, replace(last, overruled=None))
-        if last.verdict.source != signal.source:
+        if last.verdict.basis != signal.source:
             return None
         if not (signal.at_any_time or self._in_time(last, at)):
             return None
@@ -160,11 +160,11 @@ class Judge:
     def _prior(self, review: Review, history: Sequence[Review]) -> Review | None:
         """The review that this one may be a second thought about."""
         # A colour on the study canvas can overrule what was typed into a review canvas.
-        any_offer = review.offer is None and review.verdict.source == "colour"
+        any_offer = review.offer is None and review.verdict.basis == "colour"
         near = [
             each
             for each in history
-            if each.verdict.source in _STRENGTH
+            if each.verdict.basis in _STRENGTH
             and (any_offer or each.offer == review.offer)
             and self._is_near(each, review.at)
         ]
@@ -181,4 +181,4 @@ class Judge:
 
 
 def _coloured_as_published(marks: Marks) -> bool:
-    return (marks.colour, marks.question_colour) == (YELLOW, PURPLE)
+    return (marks.mark, marks.front_mark) == (YELLOW, PURPLE)

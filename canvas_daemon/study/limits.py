@@ -22,8 +22,8 @@ class Allowance(NamedTuple):
 
 def one_per_node(wants: Sequence[Want], offered_today: Sequence[Card]) -> list[Want]:
     """Siblings give each other away, so a node has one card a day."""
-    chosen = {card.node: card.id for card in offered_today}
-    return [w for w in wants if chosen.setdefault(w.card.node, w.card.id) == w.card.id]
+    chosen = {card.family: card.id for card in offered_today}
+    return [w for w in wants if chosen.setdefault(w.card.family, w.card.id) == w.card.id]
 
 
 def allowance(wants: Sequence[Want], offered_today: Sequence[Offer], limits: Limits) -> Allowance:

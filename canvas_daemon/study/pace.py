@@ -4,15 +4,15 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from canvas_daemon.study.appearances import FileRecord
 from canvas_daemon.study.days import MINUTE, SECOND, Instant
-from canvas_daemon.study.places import CanvasRecord
 
 _LONGEST_PAUSE = 10 * MINUTE  # After this, the learner was elsewhere and the start is unknown.
 
 
 def timed(
-    record: CanvasRecord, nodes: Collection[str], saved_at: Instant, cap_seconds: float
-) -> tuple[CanvasRecord, int | None]:
+    record: FileRecord, nodes: Collection[str], saved_at: Instant, cap_seconds: float
+) -> tuple[FileRecord, int | None]:
     """Work on a card runs from the last save about another card to the last save about this one.
 
     So it is unknown for the first card of a sitting, and when one save changes several cards.

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from enum import IntEnum
 
-from canvas_daemon.canvas.model import normal_colour
 from canvas_daemon.config.schema import Bands, RatingColours
+from canvas_daemon.formats.canvas.model import normal_colour
 
 # Matched with spaces removed. A line with no number yet is a score being typed, not an answer.
 _SCORE_LINE = re.compile(

@@ -5,27 +5,25 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from canvas_daemon.study.appearances import AS_PUBLISHED, Appearance, FileRecord, Marks
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import CardDormant, CardMarked, CardSeen, Fact
 from canvas_daemon.study.ids import digest
-from canvas_daemon.study.places import AS_PUBLISHED, CanvasRecord, Marks, Place
 
 _NOTHING_MARKED = "blank"
 
 
 class Change(NamedTuple):
-    before: Place
-    after: Place
+    before: Appearance
+    after: Appearance
 
 
-def node_state(place: Place) -> str:
+def node_state(place: Appearance) -> str:
     marks: Marks = place.marks
-    return digest(
-        place.offer or place.card, marks.colour, marks.question_colour, marks.score, marks.text
-    )
+    return digest(place.offer or place.card, marks.mark, marks.front_mark, marks.score, marks.text)
 
 
-def canvas_state(places: Iterable[Place]) -> str:
+def canvas_state(places: Iterable[Appearance]) -> str:
     """The same for every copy and every name of a canvas that carries the same marks."""
     marked = sorted(node_state(place) for place in places if place.marks != place.blank)
     return digest(*marked) if marked else _NOTHING_MARKED
@@ -37,20 +35,20 @@ def learners_changes(
     state: str,
     came_or_went: int,
     seen: Container[str],
-    record: CanvasRecord,
+    record: FileRecord,
     saved_at: Instant,
     now: Instant,
 ) -> list[Change]:
     """`came_or_went` counts marked nodes that returned to the file or left it in this save."""
     if state == record.before_restore:
         return []
-    several = len({change.after.node_id for change in changes}) + came_or_went > 1
+    several = len({change.after.anchor for change in changes}) + came_or_went > 1
     if several and (state == _NOTHING_MARKED or state in seen):
         return []
     # A device that never saw our answers can overwrite them while it adds one of its own.
     several_withdrawn = sum(change.after.marks == AS_PUBLISHED for change in changes) > 1
 
-    def is_restore(before: Place, after: Place) -> bool:
+    def is_restore(before: Appearance, after: Appearance) -> bool:
         if several_withdrawn and after.marks == AS_PUBLISHED:
             return True
         went_back = before.restored or after.marks == after.blank or node_state(after) in seen
@@ -69,17 +67,17 @@ def states_in(facts: Iterable[Fact]) -> set[str]:
     """The states that study canvases have been through, as far as the facts tell: without text."""
     states: set[str] = set()
     paths: dict[str, str] = {}
-    on_canvas: dict[str, dict[str, Place]] = defaultdict(dict)
+    on_canvas: dict[str, dict[str, Appearance]] = defaultdict(dict)
     for _, together in groupby(facts, key=lambda fact: fact.at):
         changed = set()
         for fact in together:
             if isinstance(fact, CardSeen | CardMarked | CardDormant):
                 on_canvas[paths.get(fact.card, "")].pop(fact.card, None)
                 if isinstance(fact, CardSeen):
-                    paths[fact.card] = fact.canvas
+                    paths[fact.card] = fact.file
                 changed.add(path := paths.get(fact.card, ""))
                 if not isinstance(fact, CardDormant):
-                    place = Place(path, "", fact.card, Marks(fact.colour, fact.score), fact.at)
+                    place = Appearance(path, "", fact.card, Marks(fact.mark, fact.score), fact.at)
                     on_canvas[path][fact.card] = place
                     states.add(node_state(place))
         states.update(canvas_state(on_canvas[path].values()) for path in changed)

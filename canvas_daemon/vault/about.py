@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 import yaml
 
-from canvas_daemon.study.markdown import escaped
+from canvas_daemon.formats.markdown import escaped
 from canvas_daemon.vault.layout import ABOUT
 
 _FRONT_MATTER = re.compile(r"---\r?\n(.*?)\n---", re.DOTALL)

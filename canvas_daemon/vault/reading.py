@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from canvas_daemon.canvas.reading import MAX_BYTES
+from canvas_daemon.formats.canvas.reading import MAX_BYTES
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.scanning import UNSETTLED, settled_stamp, stamp_of
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
-from canvas_daemon.canvas.reading import UnreadableCanvasError, meaning, parse_canvas
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.canvas.reading import UnreadableCanvasError, meaning, parse_canvas
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.layout import REVIEWS
 from canvas_daemon.vault.reading import read_file

@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from canvas_daemon.canvas.reading import meaning, parse_canvas
-from canvas_daemon.canvas.writing import dump_canvas
+from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
+from canvas_daemon.formats.canvas.writing import dump_canvas
 from canvas_daemon.operations.intake.scanning import scan
 from canvas_daemon.operations.pages import maps
-from canvas_daemon.review.memory_map import Band, is_unedited, memory_map
+from canvas_daemon.pages.memory_map import Band, is_unedited, memory_map
 from canvas_daemon.study.days import to_instant
 from tests.desk import BIOLOGY, GREEN, PURPLE, RED, edge, node
 from tests.public_data import public_data

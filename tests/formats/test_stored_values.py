@@ -11,12 +11,12 @@ import msgspec
 import zstandard
 from fsrs.scheduler import DEFAULT_PARAMETERS
 
-from canvas_daemon.canvas.reading import meaning, parse_canvas
 from canvas_daemon.config.graph import Graph
+from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.graph.target import GraphTarget
+from canvas_daemon.pages.memory_map import is_unedited
 from canvas_daemon.planner.stored_policy import fingerprint, read_policy
 from canvas_daemon.planner.values import Learner
-from canvas_daemon.review.memory_map import is_unedited
 from canvas_daemon.study.facts import Reviewed
 from canvas_daemon.tuning.review_log import DayStart
 from canvas_daemon.tuning.simulator_config import SimulatorConfig

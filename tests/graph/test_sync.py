@@ -33,7 +33,7 @@ def test_a_card_and_its_reviews_can_be_read_with_graphitis_own_classes(learner):
     learner.records(facts.CardMarked, "atp", "4")
     learner.rates("atp", Rating.GOOD)
     learner.syncs()
-    learner.rates("atp", Rating.HARD, canvas="Reviews/today.canvas", response_ms=4200)
+    learner.rates("atp", Rating.HARD, file="Reviews/today.canvas", response_ms=4200)
     learner.syncs()
 
     card, memory = learner.entity("atp"), learner.journal.cards.get("atp").memory

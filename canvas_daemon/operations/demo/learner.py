@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from canvas_daemon.canvas.model import GREEN, ORANGE, PURPLE, RED
+from canvas_daemon.formats.canvas.model import GREEN, ORANGE, PURPLE, RED
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.ratings import Rating
@@ -52,7 +52,7 @@ class DemoLearner:
     def learn(self, card: Card) -> None:
         """A first rating, by colouring the card where it stands."""
         colour = self._random.choices((RED, ORANGE, GREEN), (1, 3, 6))[0]
-        self.edit(card.canvas, [card.node_id], color=RED if _is_stubborn(card) else colour)
+        self.edit(card.file, [card.anchor], color=RED if _is_stubborn(card) else colour)
 
     def answer(self, path: str, node_id: str, card: Card, recall: float) -> None:
         """In whichever way comes to hand."""

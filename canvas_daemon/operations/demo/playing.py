@@ -8,10 +8,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from canvas_daemon.canvas.model import GREEN, PURPLE
 from canvas_daemon.config.loading import load_config
 from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import UsageError
+from canvas_daemon.formats.canvas.model import GREEN, PURPLE
 from canvas_daemon.operations import passes, reports
 from canvas_daemon.operations.background.graph_job import GraphJob
 from canvas_daemon.operations.background.jobs import Jobs
@@ -23,7 +23,7 @@ from canvas_daemon.operations.state_dir import StateDir
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import HOUR, MINUTE, Day, Instant
-from canvas_daemon.study.facts import Published, Source
+from canvas_daemon.study.facts import Basis, Published
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.vault import layout
 
@@ -48,7 +48,7 @@ class Story(Struct):
     canvases: int
     cards: int
     reviews: int
-    reviews_by_source: dict[Source, int]
+    reviews_by_source: dict[Basis, int]
     overruled: int
     most_missed: reports.CardRow
     offered_today: int
@@ -123,7 +123,7 @@ class _Month:
     def _begin_canvas(self, path: str) -> None:
         self._learner.save(path, (bundled("vault_fixtures") / path).read_text("utf-8"))
         cards = self._workspace.journal.cards.on_canvas(path)
-        for card in {card.node_id: card for card in cards if not card.memory}.values():
+        for card in {card.anchor: card for card in cards if not card.memory}.values():
             self._learner.learn(card)
 
     def _review(self, day: Day) -> None:
@@ -136,8 +136,8 @@ class _Month:
         learner = self._learner
         offered = [each for each in self._offered(day) if can_be_typed(each[2])]
         # From one canvas, so that the wrong answer, another card's back, is a likely mistake.
-        sizes = Counter(card.canvas for _, _, card in offered)
-        offered.sort(key=lambda each: (-sizes[each[2].canvas], half_of(each[2]) == each[2].back))
+        sizes = Counter(card.file for _, _, card in offered)
+        offered.sort(key=lambda each: (-sizes[each[2].file], half_of(each[2]) == each[2].back))
         backs = [card.back or "" for _, _, card in offered]
         for index, (path, node_id, card) in enumerate(offered[:4]):
             text = (half_of(card), half_of(card), backs[index], backs[index - 1])[index]
@@ -175,7 +175,7 @@ def _story(workspace: Workspace, now: Instant) -> Story:
         canvases=status.canvases,
         cards=status.cards,
         reviews=status.reviews,
-        reviews_by_source=dict(Counter(review.verdict.source for review in reviews)),
+        reviews_by_source=dict(Counter(review.verdict.basis for review in reviews)),
         overruled=status.overruled,
         most_missed=max(cards, key=lambda card: card.lapses),
         offered_today=status.offered_today,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from canvas_daemon.canvas.model import Canvas
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.canvas.model import Canvas
 from canvas_daemon.operations.intake import homes, marking
 from canvas_daemon.operations.intake.comparing import Batch, Comparison
 from canvas_daemon.operations.intake.matching_cards import CardMatcher
@@ -19,11 +19,12 @@ from canvas_daemon.operations.intake.matching_offers import match_offers
 from canvas_daemon.operations.intake.rating import follow_suspension, rate
 from canvas_daemon.operations.offering.cramming import cram
 from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.sources.canvas.sightings import is_tagged, offers_on
 from canvas_daemon.study import pace, restores
+from canvas_daemon.study.appearances import Appearance, FileRecord
 from canvas_daemon.study.days import HOUR, Instant
-from canvas_daemon.study.places import CanvasRecord, Place
 from canvas_daemon.study.restores import Change
-from canvas_daemon.study.sightings import Sighting, is_tagged, offers_on
+from canvas_daemon.study.sightings import Sighting
 from canvas_daemon.vault import layout
 
 
@@ -45,7 +46,7 @@ def take_in(
     moved: set[str] = set()
     for path in gone:
         places = _refresh(workspace, Reading(path, "", "", now, Canvas(), False, []), batch)
-        moved |= {f"{place.node_id} {place.content}" for place in places if place.live}
+        moved |= {f"{place.anchor} {place.content}" for place in places if place.live}
         journal.files.put(path, None, replace(journal.files.record(path), digest=""))
         journal.files.put_notes(path, {})
     before = {reading.path: _refresh(workspace, reading, batch) for reading in readings}
@@ -57,7 +58,7 @@ def take_in(
         return 1, len(reading.path), reading.path
 
     for reading in sorted(readings, key=order):
-        renamed = any(f"{s.node_id} {s.content}" in moved for s in reading.sightings)
+        renamed = any(f"{s.anchor} {s.content}" in moved for s in reading.sightings)
         _read(workspace, reading, before[reading.path], batch, renamed=renamed)
     batch.unsettled |= homes.rejoin_copies(journal, batch.reworded, now)
     any_retired = homes.settle_cards(journal, batch.unsettled, now)
@@ -68,7 +69,7 @@ def take_in(
     return any_retired
 
 
-def _refresh(workspace: Workspace, reading: Reading, batch: Batch) -> list[Place]:
+def _refresh(workspace: Workspace, reading: Reading, batch: Batch) -> list[Appearance]:
     """Note which known nodes have gone or been reworded. Returns the places as they were."""
     places = workspace.journal.places
     before = places.in_file(reading.path)
@@ -80,7 +81,7 @@ def _refresh(workspace: Workspace, reading: Reading, batch: Batch) -> list[Place
             continue
         if sighting is None:
             places.put(replace(place, live=False))
-            batch.just_left.add((place.path, place.node_id))
+            batch.just_left.add((place.file, place.anchor))
         elif (sighting.face, sighting.content) != (place.face, place.content):
             places.put(replace(place, face=sighting.face, content=sighting.content))
         else:
@@ -91,7 +92,12 @@ def _refresh(workspace: Workspace, reading: Reading, batch: Batch) -> list[Place
 
 
 def _read(
-    workspace: Workspace, reading: Reading, before: Sequence[Place], batch: Batch, *, renamed: bool
+    workspace: Workspace,
+    reading: Reading,
+    before: Sequence[Appearance],
+    batch: Batch,
+    *,
+    renamed: bool,
 ) -> None:
     journal, config, now = workspace.journal, workspace.config, batch.now
     record = journal.files.record(reading.path)
@@ -109,7 +115,7 @@ def _read(
     changes, record = _without_restores(comparison, before, record)
     first_marks, response_ms = comparison.first_marks, None
     if (changes or first_marks) and not adopting:
-        nodes = {change.after.node_id for change in (*changes, *first_marks)}
+        nodes = {change.after.anchor for change in (*changes, *first_marks)}
         cap = config.rating.max_response_seconds
         record, response_ms = pace.timed(record, nodes, comparison.time_of(), cap)
         last = (*first_marks, *changes)[-1].after
@@ -132,18 +138,18 @@ def _read(
 
 
 def _without_restores(
-    comparison: Comparison, before: Sequence[Place], record: CanvasRecord
-) -> tuple[list[Change], CanvasRecord]:
+    comparison: Comparison, before: Sequence[Appearance], record: FileRecord
+) -> tuple[list[Change], FileRecord]:
     places, now = comparison.journal.places, comparison.batch.now
     present, changes = comparison.present, comparison.changes
     were_live = [place for place in before if place.live]
     state = restores.canvas_state(present)
     if changes:
-        changed = {change.after.node_id for change in changes}
+        changed = {change.after.anchor for change in changes}
         sides = Counter(
             node
             for side in ((were_live, present) if were_live else ())
-            for node in {place.node_id for place in side if place.marks != place.blank} - changed
+            for node in {place.anchor for place in side if place.marks != place.blank} - changed
         )
         changes = restores.learners_changes(
             changes,

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study import identity
+from canvas_daemon.study.appearances import Appearance, Marks
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.places import Marks, Place
 from canvas_daemon.study.restores import Change, latest
 
 
@@ -20,7 +20,7 @@ class Batch:
     created: set[str] = field(default_factory=set)
     unsettled: set[str] = field(default_factory=set)
     """Cards whose places have changed."""
-    reworded: list[Place] = field(default_factory=list)
+    reworded: list[Appearance] = field(default_factory=list)
     just_left: set[tuple[str, str]] = field(default_factory=set)
     """The path and node id of each place that this scan found gone."""
 
@@ -35,8 +35,8 @@ class Comparison:
         self.saved_at = saved_at
         self.offered_at: dict[str | None, Instant] = {}
 
-        self.present: list[Place] = []
-        self.newly_marked: list[Place] = []
+        self.present: list[Appearance] = []
+        self.newly_marked: list[Appearance] = []
         self.changes: list[Change] = []
         self.first_marks: list[Change] = []
 
@@ -45,23 +45,23 @@ class Comparison:
         at = min(self.saved_at, self.batch.now)
         return max(at, self.offered_at.get(offer, at))
 
-    def elsewhere(self, place: Place) -> list[Place]:
+    def elsewhere(self, place: Appearance) -> list[Appearance]:
         everywhere = self.journal.places.of(place.offer or place.card)
-        return [other for other in everywhere if (other.path, other.key) != (place.path, place.key)]
+        return [other for other in everywhere if (other.file, other.key) != (place.file, place.key)]
 
     def baseline(
-        self, place: Place, here: Place | None, elsewhere: Sequence[Place]
-    ) -> Place | None:
+        self, place: Appearance, here: Appearance | None, elsewhere: Sequence[Appearance]
+    ) -> Appearance | None:
         return identity.baseline(place.marks, here, elsewhere, self.batch.just_left)
 
-    def update(self, here: Place, marks: Marks) -> None:
+    def update(self, here: Appearance, marks: Marks) -> None:
         """For a place that was there at the last read."""
         if marks == here.marks and not here.restored:
             self.present.append(here)
         else:
             self.compare(here, replace(here, marks=marks, restored=False))
 
-    def compare(self, before: Place | None, after: Place) -> None:
+    def compare(self, before: Appearance | None, after: Appearance) -> None:
         """With no `before`, the marks only set the baseline."""
         if before:
             after = replace(after, typed_at=before.typed_at)
@@ -76,7 +76,7 @@ class Comparison:
                 self.batch.unsettled.add(after.card)
         self.keep(after)
 
-    def keep(self, place: Place) -> None:
+    def keep(self, place: Appearance) -> None:
         self.journal.places.put(place)
         self.present.append(place)
         if place.marks != place.blank:

@@ -5,29 +5,29 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from canvas_daemon.canvas.model import Canvas
+from canvas_daemon.formats.canvas.model import Canvas
 from canvas_daemon.journal.journal import Journal
+from canvas_daemon.sources.canvas.links import links_on
 from canvas_daemon.study import identity
+from canvas_daemon.study.appearances import Appearance
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import CardDormant, CardMarked, CardSeen, Linked, Unlinked
-from canvas_daemon.study.links import links_on
-from canvas_daemon.study.places import Place
 
 
-def card_seen(place: Place, first_learned: Instant, adopted: bool, now: Instant) -> CardSeen:
+def card_seen(place: Appearance, first_learned: Instant, adopted: bool, now: Instant) -> CardSeen:
     assert place.face
     return CardSeen(
         at=now,
         card=place.card,
-        canvas=place.path,
-        node_id=place.node_id,
+        file=place.file,
+        anchor=place.anchor,
         part=place.part,
         face=place.face,
         content=place.content,
         first_learned=first_learned,
         adopted=adopted,
-        colour=place.marks.colour,
+        mark=place.marks.mark,
         score=place.marks.score,
     )
 
@@ -36,18 +36,18 @@ def settle_cards(journal: Journal, cards: Iterable[str], now: Instant) -> bool:
     """True if any went dormant."""
     any_retired = False
     for card in journal.cards.many(cards):
-        home = identity.home(journal.places.of(card.id), card.canvas, card.node_id)
+        home = identity.home(journal.places.of(card.id), card.file, card.anchor)
         home = home or (_take_over_twin(journal, card, now) if card.active else None)
         if home is None:
             _retire(journal, card.id, now)
             any_retired |= card.active
             continue
         seen = card_seen(home, card.first_learned, card.adopted, now)
-        if not card.active or (card.canvas, card.node_id, card.part) != (home.path, *home.key):
+        if not card.active or (card.file, card.anchor, card.part) != (home.file, *home.key):
             journal.append(seen)
             continue
-        if (card.colour, card.score) != (seen.colour, seen.score):
-            journal.append(CardMarked(now, card.id, seen.colour, seen.score))
+        if (card.mark, card.score) != (seen.mark, seen.score):
+            journal.append(CardMarked(now, card.id, seen.mark, seen.score))
         if (card.face, card.content) != (seen.face, seen.content):
             journal.cards.put(seen, pending=True)
     return any_retired
@@ -60,14 +60,14 @@ def record_rewording(journal: Journal) -> None:
             journal.append(seen)
 
 
-def rejoin_copies(journal: Journal, reworded: Iterable[Place], now: Instant) -> set[str]:
+def rejoin_copies(journal: Journal, reworded: Iterable[Appearance], now: Instant) -> set[str]:
     """Undo the split of a copy whose text was unrelated only on its way to being the same again.
 
     Returns the cards that have gained a place.
     """
     joined = set()
-    for place in (each for each in reworded if identity.is_random_id(each.node_id)):
-        for other in journal.places.with_node_id([place.node_id]):
+    for place in (each for each in reworded if identity.is_random_id(each.anchor)):
+        for other in journal.places.with_node_id([place.anchor]):
             same_node = other.live and other.key == place.key and other.card != place.card
             if (
                 same_node
@@ -83,7 +83,7 @@ def rejoin_copies(journal: Journal, reworded: Iterable[Place], now: Instant) -> 
     return joined
 
 
-def _take_over_twin(journal: Journal, card: Card, now: Instant) -> Place | None:
+def _take_over_twin(journal: Journal, card: Card, now: Instant) -> Appearance | None:
     """When the paste is saved before the cut, the pasted node has already become a card."""
     for place in journal.places.with_content([card.content]):
         twin = journal.cards.get(place.card) if place.live else None
@@ -117,7 +117,7 @@ def settle_links(journal: Journal, path: str, canvas: Canvas, now: Instant) -> N
     by_node = defaultdict(list)
     for place in journal.places.in_file(path):
         if place.live and not place.offer:
-            by_node[place.node_id].append(place.card)
+            by_node[place.anchor].append(place.card)
     at_home = journal.cards.ids_on(path)
     drawn = {link for link in links_on(canvas, by_node) if link.card in at_home}
     known = set(journal.cards.links_from(at_home))

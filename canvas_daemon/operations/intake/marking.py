@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.markdown import has_words
 from canvas_daemon.grading.grade import Attempt, Grade, rating_of
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.operations.background.jobs import Job
@@ -16,7 +17,6 @@ from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.facts import Answer, Answered, Corrected, Marking, Review, Verdict
 from canvas_daemon.study.judging import Withdrawn
-from canvas_daemon.study.markdown import has_words
 from canvas_daemon.study.ratings import Rating
 
 _WORKING_ON = "working_on"
@@ -156,7 +156,7 @@ def _record(
                 verdict = Verdict("grader", marking.rating, marking.score)
                 review = replace(
                     new_review(workspace, answer.card, answer.at, verdict, answer.offer),
-                    canvas=answer.canvas,
+                    file=answer.file,
                     response_ms=answer.response_ms,
                     answer=answer.text,
                     trains=answer.trains,

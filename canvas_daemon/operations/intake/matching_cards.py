@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from canvas_daemon.operations.intake.comparing import Comparison
 from canvas_daemon.operations.intake.homes import card_seen
 from canvas_daemon.study import identity
+from canvas_daemon.study.appearances import Appearance, Marks
 from canvas_daemon.study.ids import unused_id
-from canvas_daemon.study.places import Marks, Place
 from canvas_daemon.study.restores import Change
 from canvas_daemon.study.sightings import Sighting
 
@@ -18,7 +18,7 @@ class CardMatcher:
     def __init__(
         self,
         comparison: Comparison,
-        before: Sequence[Place],
+        before: Sequence[Appearance],
         decoration: Mapping[str, str],
         *,
         adopting: bool,
@@ -32,9 +32,9 @@ class CardMatcher:
         self._rates_existing = rates_existing
         self._file_was_gone = not any(place.live for place in before)
         self._before = {place.key: place for place in before}
-        self._by_node: dict[str, list[Place]] = defaultdict(list)
+        self._by_node: dict[str, list[Appearance]] = defaultdict(list)
         for place in before:
-            self._by_node[place.node_id].append(place)
+            self._by_node[place.anchor].append(place)
 
     def match(self, sightings: Sequence[Sighting]) -> list[tuple[str, str]]:
         """Returns the id and colour of each coloured node that is no card."""
@@ -43,9 +43,9 @@ class CardMatcher:
         if not strangers:
             return []
         namesakes, twins = defaultdict(list), defaultdict(list)
-        for place in self._journal.places.with_node_id(s.node_id for s in strangers):
-            if place.path != self._comparison.path:
-                namesakes[place.node_id].append(place)
+        for place in self._journal.places.with_node_id(s.anchor for s in strangers):
+            if place.file != self._comparison.path:
+                namesakes[place.anchor].append(place)
         for place in self._journal.places.with_content(s.content for s in strangers):
             twins[place.content].append(place)
         in_copy = identity.is_copy(sightings, (p for each in namesakes.values() for p in each))
@@ -57,28 +57,28 @@ class CardMatcher:
         copied = self._cards_of_copies(strangers, trusted)
         decoration = []
         for sighting in strangers:
-            copies, same = trusted.get(sighting.node_id, []), twins[sighting.content]
+            copies, same = trusted.get(sighting.anchor, []), twins[sighting.content]
             if card := copied.get(sighting.key) or identity.by_content(
                 sighting.marks, same, self._is_placed
             ):
                 self._arrive(sighting, card, None)
             elif sighting.qualifies:
                 self._create(sighting, [*copies, *same])
-            elif sighting.marks.colour:
-                decoration.append((sighting.node_id, sighting.marks.colour))
+            elif sighting.marks.mark:
+                decoration.append((sighting.anchor, sighting.marks.mark))
         return decoration
 
     def _cards_of_copies(
-        self, strangers: Sequence[Sighting], namesakes: Mapping[str, Sequence[Place]]
+        self, strangers: Sequence[Sighting], namesakes: Mapping[str, Sequence[Appearance]]
     ) -> dict[tuple[str, str], str]:
         """By key, from the nodes with the same id in other files, where a part may be renamed."""
         cards, unmatched = {}, defaultdict(list)
-        for sighting in (each for each in strangers if each.node_id in namesakes):
-            copies = [p for p in namesakes[sighting.node_id] if p.part == sighting.part]
+        for sighting in (each for each in strangers if each.anchor in namesakes):
+            copies = [p for p in namesakes[sighting.anchor] if p.part == sighting.part]
             if card := identity.by_node_id(sighting, copies):
                 cards[sighting.key] = card
             else:
-                unmatched[sighting.node_id].append(sighting)
+                unmatched[sighting.anchor].append(sighting)
         taken = {*cards.values(), *(place.card for place in self._comparison.present)}
         for node_id, parts in unmatched.items():
             free = {place.card: place for place in namesakes[node_id] if place.card not in taken}
@@ -91,8 +91,8 @@ class CardMatcher:
         """A cloze or a line is named by its text or number, so an edit can rename its place."""
         keys, new = {sighting.key for sighting in sightings}, defaultdict(list)
         for sighting in sightings:
-            if sighting.key not in self._before and sighting.node_id in self._by_node:
-                new[sighting.node_id].append(sighting)
+            if sighting.key not in self._before and sighting.anchor in self._by_node:
+                new[sighting.anchor].append(sighting)
         for node_id, parts in new.items():
             former = self._by_node[node_id]
             lost = [place for place in former if place.key not in keys]
@@ -115,9 +115,9 @@ class CardMatcher:
             self._arrive(sighting, here.card, here)
             return True
         here = self._with_text_to_compare(here, sighting)
-        if edited or here.yellow != sighting.yellow:
+        if edited or here.attached != sighting.attached:
             here = replace(
-                here, face=sighting.face, content=sighting.content, yellow=sighting.yellow
+                here, face=sighting.face, content=sighting.content, attached=sighting.attached
             )
             if edited:
                 card = self._new_card(sighting) if diverged else here.card
@@ -127,12 +127,12 @@ class CardMatcher:
         self._comparison.update(here, sighting.marks)
         return True
 
-    def _with_text_to_compare(self, before: Place, sighting: Sighting) -> Place:
+    def _with_text_to_compare(self, before: Appearance, sighting: Sighting) -> Appearance:
         text = before.marks.text
         if before.restored:
             answer = self._journal.answers.get(before.card)
             text = answer.text if answer else "" if self._rates_existing else sighting.marks.text
-        elif before.yellow == sighting.yellow:
+        elif before.attached == sighting.attached:
             # Rewording a card can turn its yellow back into an attempt, but nobody has typed.
             text = sighting.marks.text
         return (
@@ -141,7 +141,7 @@ class CardMatcher:
             else replace(before, marks=replace(before.marks, text=text))
         )
 
-    def _arrive(self, sighting: Sighting, card: str, here: Place | None) -> None:
+    def _arrive(self, sighting: Sighting, card: str, here: Appearance | None) -> None:
         """A known card has turned up in this file, or come back to it."""
         place = self._place(sighting, card)
         before = self._comparison.baseline(place, here, self._comparison.elsewhere(place))
@@ -152,7 +152,7 @@ class CardMatcher:
         self._comparison.compare(before and self._with_text_to_compare(before, sighting), place)
         self._batch.unsettled.add(card)
 
-    def _create(self, sighting: Sighting, originals: Sequence[Place]) -> None:
+    def _create(self, sighting: Sighting, originals: Sequence[Appearance]) -> None:
         place = self._place(sighting, self._new_card(sighting))
         place = replace(place, typed_at=self._comparison.time_of())
         self._comparison.keep(place)
@@ -162,31 +162,31 @@ class CardMatcher:
         if inherited != place.marks:
             self._comparison.first_marks.append(Change(replace(place, marks=inherited), place))
 
-    def _inherited_marks(self, sighting: Sighting, originals: Sequence[Place]) -> Marks:
+    def _inherited_marks(self, sighting: Sighting, originals: Sequence[Appearance]) -> Marks:
         """What a new card shows without having earned it."""
         if sibling := self._sibling(sighting):
             return replace(sibling.marks, text=sighting.marks.text)
         for original in originals:
             if (
                 original.card not in self._batch.created
-                and original.marks.colour == sighting.marks.colour
+                and original.marks.mark == sighting.marks.mark
             ):
                 return replace(original.marks, text=sighting.marks.text and original.marks.text)
         # A colour that meant nothing until the colours were remapped.
-        return Marks(self._was_decoration.get(sighting.node_id, ""))
+        return Marks(self._was_decoration.get(sighting.anchor, ""))
 
-    def _sibling(self, sighting: Sighting) -> Place | None:
+    def _sibling(self, sighting: Sighting) -> Appearance | None:
         """The node's latest place, even if the node has been empty since."""
-        is_same_node = identity.is_random_id(sighting.node_id) or not self._file_was_gone
+        is_same_node = identity.is_random_id(sighting.anchor) or not self._file_was_gone
         places = (
             place
-            for place in self._by_node.get(sighting.node_id, ())
+            for place in self._by_node.get(sighting.anchor, ())
             if place.live or (is_same_node and place.part != sighting.part)
         )
         return max(places, key=lambda place: (place.live, place.marked_at), default=None)
 
     def _new_card(self, sighting: Sighting) -> str:
-        seed = self._comparison.path, sighting.node_id, sighting.content
+        seed = self._comparison.path, sighting.anchor, sighting.content
         place = self._place(sighting, unused_id(self._journal.cards.exists, *seed))
         self._journal.append(
             card_seen(place, self._comparison.time_of(), self._adopting, self._batch.now)
@@ -194,17 +194,17 @@ class CardMatcher:
         self._batch.created.add(place.card)
         return place.card
 
-    def _place(self, sighting: Sighting, card: str) -> Place:
-        return Place(
-            path=self._comparison.path,
-            node_id=sighting.node_id,
+    def _place(self, sighting: Sighting, card: str) -> Appearance:
+        return Appearance(
+            file=self._comparison.path,
+            anchor=sighting.anchor,
             part=sighting.part,
             card=card,
             marks=sighting.marks,
             marked_at=self._comparison.saved_at,
             face=sighting.face,
             content=sighting.content,
-            yellow=sighting.yellow,
+            attached=sighting.attached,
         )
 
     def _is_placed(self, card: str) -> bool:

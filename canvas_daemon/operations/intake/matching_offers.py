@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from canvas_daemon.operations.intake.comparing import Comparison
-from canvas_daemon.study.places import AS_PUBLISHED, Place
-from canvas_daemon.study.sightings import OfferSighting
+from canvas_daemon.sources.canvas.sightings import OfferSighting
+from canvas_daemon.study.appearances import AS_PUBLISHED, Appearance
 
 
 def match_offers(
-    comparison: Comparison, sightings: Mapping[str, OfferSighting], before: Sequence[Place]
+    comparison: Comparison, sightings: Mapping[str, OfferSighting], before: Sequence[Appearance]
 ) -> None:
     if not sightings:
         return
@@ -22,10 +22,12 @@ def match_offers(
         if here and here.live:
             comparison.update(here, marks)
         else:
-            _arrive(comparison, Place(comparison.path, f"q_{key}", card, marks, 0, offer=key), here)
+            _arrive(
+                comparison, Appearance(comparison.path, f"q_{key}", card, marks, 0, offer=key), here
+            )
 
 
-def _arrive(comparison: Comparison, place: Place, here: Place | None) -> None:
+def _arrive(comparison: Comparison, place: Appearance, here: Appearance | None) -> None:
     elsewhere = comparison.elsewhere(place)
     known = [here, *elsewhere] if here else elsewhere
     before = comparison.baseline(place, here, elsewhere)
@@ -37,7 +39,9 @@ def _arrive(comparison: Comparison, place: Place, here: Place | None) -> None:
     comparison.compare(before, place)
 
 
-def _in_a_new_copy(comparison: Comparison, place: Place, *, is_first_seen: bool) -> Place | None:
+def _in_a_new_copy(
+    comparison: Comparison, place: Appearance, *, is_first_seen: bool
+) -> Appearance | None:
     """A new copy may answer an offer that is still unanswered."""
     journal, key = comparison.journal, place.offer or ""
     is_answered = any(review.offer == key for review in journal.reviews.of(place.card))

@@ -5,6 +5,7 @@ import logging
 from msgspec.structs import replace
 
 from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.study.appearances import Appearance
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import (
     Answer,
@@ -18,7 +19,6 @@ from canvas_daemon.study.facts import (
 )
 from canvas_daemon.study.ids import unused_id
 from canvas_daemon.study.judging import Withdrawn
-from canvas_daemon.study.places import Place
 from canvas_daemon.study.restores import Change
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def rate(
     (before, place), judge = change, workspace.judge
     if place.marks.text != before.marks.text:
         answer = Answer(
-            place.card, place.offer, place.marks.text, at, place.path, response_ms, trains
+            place.card, place.offer, place.marks.text, at, place.file, response_ms, trains
         )
         _record_text(workspace, answer, before, now)
     for signal in judge.signals(before.marks, place.marks, offered=place.offer is not None):
@@ -50,7 +50,7 @@ def rate(
             continue
         review = replace(
             new_review(workspace, place.card, at, signal.verdict, place.offer),
-            canvas=place.path,
+            file=place.file,
             response_ms=response_ms,
             answer=_answer_rated(workspace, place, at, is_first=not own),
             trains=trains,
@@ -78,7 +78,7 @@ def record_review(workspace: Workspace, fact: Reviewed | Corrected | TakenBack |
     elif fact.review.trains:
         review, verb = fact.review, "Corrected" if isinstance(fact, Corrected) else "Rated"
         log.info(
-            "%s card %s: %s, by %s.", verb, review.card, review.rating.label, review.verdict.source
+            "%s card %s: %s, by %s.", verb, review.card, review.rating.label, review.verdict.basis
         )
 
 
@@ -95,7 +95,7 @@ def _set_suspension(workspace: Workspace, fact: SuspensionSet) -> None:
         workspace.record(fact)
 
 
-def _record_text(workspace: Workspace, answer: Answer, before: Place, now: Instant) -> None:
+def _record_text(workspace: Workspace, answer: Answer, before: Appearance, now: Instant) -> None:
     journal = workspace.journal
     known = journal.answers.get(answer.slot)
     if not answer.text:
@@ -113,7 +113,9 @@ def _grade_again(workspace: Workspace, offer: str | None) -> None:
         workspace.journal.answers.put(answer, pending=True)
 
 
-def _answer_rated(workspace: Workspace, place: Place, at: Instant, *, is_first: bool) -> str | None:
+def _answer_rated(
+    workspace: Workspace, place: Appearance, at: Instant, *, is_first: bool
+) -> str | None:
     """Text left over from an earlier day is not what today's colour is about."""
     if not place.marks.text:
         return None

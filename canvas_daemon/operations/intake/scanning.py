@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from wcmatch import glob
 
-from canvas_daemon.canvas.model import Canvas
-from canvas_daemon.canvas.reading import UnreadableCanvasError, parse_canvas
 from canvas_daemon.config.schema import Study
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.canvas.model import Canvas
+from canvas_daemon.formats.canvas.reading import UnreadableCanvasError, parse_canvas
 from canvas_daemon.operations.intake.canvases import Reading, take_in
 from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.sources.canvas.sightings import cards_on, is_tagged, notes_shown
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.sightings import cards_on, is_tagged, notes_shown
 from canvas_daemon.vault import layout, scanning
 from canvas_daemon.vault.reading import Notes, note_stamp, read_file, read_notes
 from canvas_daemon.vault.scanning import UNSETTLED, Found, Listing

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from datetime import timedelta
 from itertools import count
 
-from canvas_daemon.canvas.reading import meaning, parse_canvas
-from canvas_daemon.canvas.writing import dump_canvas
+from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
+from canvas_daemon.formats.canvas.writing import dump_canvas
 from canvas_daemon.operations.learner import seconds_for
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.review.feedback import Outcome, feedback_note
-from canvas_daemon.review.legend import Load
-from canvas_daemon.review.review_canvas import Item, review_canvas
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Offer, Published
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.triggers import CRAM, Want
+from canvas_daemon.surfaces.canvas.feedback import Outcome, feedback_note
+from canvas_daemon.surfaces.canvas.legend import Load
+from canvas_daemon.surfaces.canvas.review_canvas import Item, review_canvas
 from canvas_daemon.vault import layout
 
 _MOST_PER_CANVAS = 1000  # More would be beyond Obsidian, and near what we refuse to read.

@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.markdown import escaped
 from canvas_daemon.operations.offering.composing import intend, load_of
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.review.legend import legend
 from canvas_daemon.study.arranging import in_rounds
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.markdown import escaped
 from canvas_daemon.study.triggers import CRAM, Want
+from canvas_daemon.surfaces.canvas.legend import legend
 from canvas_daemon.vault.scanning import key_of
 
 

@@ -11,11 +11,11 @@ from canvas_daemon.operations.offering.choosing import Choice
 from canvas_daemon.operations.offering.composing import intend, load_of
 from canvas_daemon.operations.offering.timetable import Firing, owed_firing
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.review.legend import legend, trigger_title
 from canvas_daemon.study.arranging import arranged
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Fired
 from canvas_daemon.study.triggers import ADAPTIVE, AHEAD
+from canvas_daemon.surfaces.canvas.legend import legend, trigger_title
 
 log = logging.getLogger(__name__)
 

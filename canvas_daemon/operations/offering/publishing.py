@@ -2,12 +2,12 @@
 
 import logging
 
-from canvas_daemon.canvas.reading import meaning, parse_canvas
-from canvas_daemon.canvas.writing import dump_canvas
+from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
+from canvas_daemon.formats.canvas.writing import dump_canvas
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.review.feedback import Outcome, feedback_note
-from canvas_daemon.review.start_here import start_here
+from canvas_daemon.pages.start_here import start_here
 from canvas_daemon.study.facts import Published
+from canvas_daemon.surfaces.canvas.feedback import Outcome, feedback_note
 from canvas_daemon.vault import layout
 
 log = logging.getLogger(__name__)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from canvas_daemon.canvas.model import Canvas
-from canvas_daemon.canvas.reading import UnreadableCanvasError, meaning, parse_canvas
-from canvas_daemon.canvas.writing import dump_canvas
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.canvas.model import Canvas
+from canvas_daemon.formats.canvas.reading import UnreadableCanvasError, meaning, parse_canvas
+from canvas_daemon.formats.canvas.writing import dump_canvas
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.review.memory_map import Band, band_of, is_unedited, memory_map
+from canvas_daemon.pages.memory_map import Band, band_of, is_unedited, memory_map
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.ids import digest
 from canvas_daemon.vault import layout, scanning
@@ -129,7 +129,7 @@ def _bands(workspace: Workspace, path: str, today: Day) -> dict[str, list[Band]]
     bands = defaultdict(list)
     for place in places:
         if card := cards.get(place.card):
-            bands[place.node_id].append(band_of(card, recall))
+            bands[place.anchor].append(band_of(card, recall))
     return bands
 
 

@@ -7,9 +7,8 @@ from canvas_daemon.operations.learner import seconds_for
 from canvas_daemon.operations.pages import today_figures
 from canvas_daemon.operations.pages.maps import map_of
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.review.legend import Load
-from canvas_daemon.review.today_charts import forecast_chart, heat_map
-from canvas_daemon.review.today_page import (
+from canvas_daemon.pages.today_charts import forecast_chart, heat_map
+from canvas_daemon.pages.today_page import (
     SIGNATURE,
     Listed,
     Listing,
@@ -18,11 +17,12 @@ from canvas_daemon.review.today_page import (
     Today,
     today_page,
 )
-from canvas_daemon.review.today_words import TODAY_WORDS
+from canvas_daemon.pages.today_words import TODAY_WORDS
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Published
 from canvas_daemon.study.triggers import Want
+from canvas_daemon.surfaces.canvas.legend import Load
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.reading import read_notes
 
@@ -82,7 +82,7 @@ def _sittings(workspace: Workspace, day: Day) -> tuple[list[Sitting], dict[str, 
         seconds = seconds_for(workspace, wants, published.day)
         load = Load(len(waiting), sum(seconds))
         sittings.append(
-            Sitting(path, published.trigger, published.day, cards[0].canvas, len(cards), load)
+            Sitting(path, published.trigger, published.day, cards[0].file, len(cards), load)
         )
         if published.day == day:
             offered |= {card.id: card for card in cards}
@@ -95,7 +95,7 @@ def _whereabouts(workspace: Workspace, published: Published) -> str | None:
     if (workspace.vault / (path := layout.review_canvas(published.name))).exists():
         return path
     places = workspace.journal.places.of(published.offers[0].key)
-    paths = (p.path for p in places if p.live and not layout.is_inside(p.path, layout.ARCHIVE))
+    paths = (p.file for p in places if p.live and not layout.is_inside(p.file, layout.ARCHIVE))
     # A place is as the last scan saw it, and the canvas may have been archived since.
     return min((path for path in paths if (workspace.vault / path).exists()), default=None)
 
@@ -108,14 +108,14 @@ def _still_wanted(card: Card, published: Published) -> bool:
 def _listing(workspace: Workspace, ids: Sequence[str]) -> Listing:
     cards = workspace.journal.cards
     first = [
-        Listed(card, [c for c in cards.named(card.node_id) if c.node == card.node and c != card])
+        Listed(card, [c for c in cards.named(card.anchor) if c.family == card.family and c != card])
         for card in cards.many(ids[:_MOST_LISTED])
     ]
-    return Listing(sorted(first, key=lambda listed: listed.card.canvas), len(ids))
+    return Listing(sorted(first, key=lambda listed: listed.card.file), len(ids))
 
 
 def _maps(offered: dict[str, Card]) -> list[str]:
-    busiest = Counter(card.canvas for card in offered.values() if card.active)
+    busiest = Counter(card.file for card in offered.values() if card.active)
     return [map_of(canvas) for canvas, _ in busiest.most_common(_MOST_MAPS)]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.review.today_charts import first_day_shown
+from canvas_daemon.pages.today_charts import first_day_shown
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day
 from canvas_daemon.study.ids import digest

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from canvas_daemon.config.schema import Triggers
-from canvas_daemon.review.words import Words, counted
 from canvas_daemon.study.days import Day
+from canvas_daemon.surfaces.words import Words, counted
 
 
 class Load(NamedTuple):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from canvas_daemon.canvas.model import Canvas, Node
-from canvas_daemon.study import markdown
-from canvas_daemon.study.faces import is_note
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.canvas.model import Canvas, Node
+from canvas_daemon.sources.canvas.faces import is_note
 from canvas_daemon.study.facts import Link
 
 _MOST_AT_AN_END = 20  # An edge between two long lists would else be thousands of links.

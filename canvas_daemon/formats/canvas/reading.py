@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from canvas_daemon.canvas.model import GENERATED_KEY, Canvas, Edge, Node, normal_colour
+from canvas_daemon.formats.canvas.model import GENERATED_KEY, Canvas, Edge, Node, normal_colour
 
 # Far above real use: the largest public canvas that we know of has 560 nodes.
 MAX_BYTES = 32 * 1024 * 1024

@@ -6,14 +6,14 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from canvas_daemon.config.schema import Config
-from canvas_daemon.review.legend import Load, trigger_title
-from canvas_daemon.review.quoting import callout, excerpt
-from canvas_daemon.review.today_words import TODAY_WORDS, TodayWords
-from canvas_daemon.review.words import WORDS, Words, counted
-from canvas_daemon.study import markdown
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.quoting import callout, excerpt
+from canvas_daemon.pages.today_words import TODAY_WORDS, TodayWords
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day
 from canvas_daemon.study.triggers import CRAM
+from canvas_daemon.surfaces.canvas.legend import Load, trigger_title
+from canvas_daemon.surfaces.words import WORDS, Words, counted
 
 SIGNATURE = "<!-- Written by canvas-daemon. -->"
 
@@ -147,7 +147,7 @@ def _listings(today: Today, own: TodayWords) -> Iterator[str]:
         (own.suspended, today.suspended, " · `{id}`"),
     ):
         lines = [
-            f"- {_link(card.canvas)} · {_front(card, siblings, own)}"
+            f"- {_link(card.file)} · {_front(card, siblings, own)}"
             + remark.format(id=card.id, lapses=card.memory.lapses if card.memory else 0)
             for card, siblings in listing.first
         ]

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from canvas_daemon.canvas.model import Node
-from canvas_daemon.study import cloze, markdown
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.canvas.model import Node
+from canvas_daemon.sources.syntax import cloze
+from canvas_daemon.sources.syntax.pairs import pairs_in
 from canvas_daemon.study.facts import Face
-from canvas_daemon.study.pairs import pairs_in
 
 _TITLE_LINE = re.compile(r"#{1,6}[ \t]+\S.*|(\*\*|__)(?:(?!\1).)+\1[:：]?")
 _ONLY_TAGS = re.compile(r"(?:\s*+#[^\s#]++)*+\s*+")

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from canvas_daemon.canvas.model import CYAN, Canvas, Edge, Node
-from canvas_daemon.review.sizing import GRID, height_for
-from canvas_daemon.review.words import WORDS, counted
-from canvas_daemon.study import markdown
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.canvas.model import CYAN, Canvas, Edge, Node
+from canvas_daemon.formats.canvas.sizing import GRID, height_for
 from canvas_daemon.study.cards import Card, Memory
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.ratings import Rating
+from canvas_daemon.surfaces.words import WORDS, counted
 
 
 class Band(IntEnum):

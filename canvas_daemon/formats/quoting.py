@@ -2,7 +2,7 @@
 
 import re
 
-from canvas_daemon.study import markdown
+from canvas_daemon.formats import markdown
 
 _OPENER = re.compile(r"%%|\$\$|<!--|<(?=/?(blockquote|div|pre|script|style|textarea)\b)", re.I)
 _LINK = re.compile(

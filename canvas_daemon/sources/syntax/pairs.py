@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from canvas_daemon.study import markdown
+from canvas_daemon.formats import markdown
 from canvas_daemon.study.facts import Face
 from canvas_daemon.study.ids import digest
+from canvas_daemon.study.parts import BULLET, LINE, REVERSE, term_of
 
-_LINE_PART = "l"
-_REVERSE = "reverse"
 _MOST_LINES = 500
 
 _SEPARATOR_LINE = re.compile(r"^[ \t\u3000]*+(?:[?？]|[-－]{3,}+)[ \t\u3000]*+$", re.MULTILINE)
@@ -20,7 +19,6 @@ _ONE_WAY = re.compile(
 )
 _BOTH_WAYS = re.compile(r"(?<![:：]):::(?![:：])|(?<![:：])：：：(?![:：])")
 _LINE = re.compile(r"[^\n]+")
-_BULLET = re.compile(r"\A\s*+(?:[-*+]|\d{1,3}[.)])[ \t]++(?:\[.\][ \t]++)?")
 _NEW_SECTION = r"\n(?=[ \t]*+(?:$|#{1,6}[ \t]|\*\*[^*\n]++\*\*[:：]?$|[-－]{3,}+[ \t]*+$))"
 
 
@@ -54,22 +52,8 @@ def pairs_in(text: str) -> dict[str, Pair]:
         if halves := _halves(text, masked, separator):
             front, back = halves
             line = _Line("", front, back, separator is _BOTH_WAYS)
-            return _pairs_of(line, part="", asked=_BULLET.sub("", front))
+            return _pairs_of(line, part="", asked=BULLET.sub("", front))
     return {}
-
-
-def line_of(part: str) -> str:
-    """The same for the two cards of a line that goes both ways. Empty outside a list."""
-    return part.removesuffix(_REVERSE) if part.startswith(_LINE_PART) else ""
-
-
-def likeness_of_pairs(part: str, face: Face, other_part: str, other: Face) -> int:
-    """2 for the same term, and 1 for the same meaning."""
-    if (is_reverse := part.endswith(_REVERSE)) != other_part.endswith(_REVERSE):
-        return 0
-    fronts, backs = (face.front, other.front), (face.back or "", other.back or "")
-    terms, meanings = (backs, fronts) if is_reverse else (fronts, backs)
-    return 2 * (_term(terms[0]) == _term(terms[1])) + (meanings[0] == meanings[1])
 
 
 def _halves(text: str, masked: str, separator: re.Pattern[str]) -> tuple[str, str] | None:
@@ -78,10 +62,6 @@ def _halves(text: str, masked: str, separator: re.Pattern[str]) -> tuple[str, st
         if front and back:
             return front, back
     return None
-
-
-def _term(front: str) -> str:
-    return _BULLET.sub("", front.rpartition("\n")[2]).strip()
 
 
 def _marks(masked: str) -> list[_Mark]:
@@ -112,7 +92,10 @@ def _lines(text: str, masked: str, marks: Sequence[_Mark]) -> Iterator[_Line]:
         section = re.compile(_NEW_SECTION + outer, re.MULTILINE)
         found = section.search(masked, separator.end(), limit)
         end = found.start() if found else limit
-        term, meaning = _term(text[start : separator.start()]), text[separator.end() : end].strip()
+        term, meaning = (
+            term_of(text[start : separator.start()]),
+            text[separator.end() : end].strip(),
+        )
         between = text[end:limit]
         if term and meaning:
             yield _Line(heading and f"{heading}\n", term, meaning, separator.re is _BOTH_WAYS)
@@ -129,7 +112,7 @@ def _listed(lines: Sequence[_Line]) -> dict[str, Pair]:
         if terms[line.term] > 1:
             asked = line.heading + line.term
             name = digest(asked, line.meaning)
-        pairs |= _pairs_of(line, _LINE_PART + digest(name, size=4), asked)
+        pairs |= _pairs_of(line, LINE + digest(name, size=4), asked)
     return pairs
 
 
@@ -137,6 +120,6 @@ def _pairs_of(line: _Line, part: str, asked: str) -> dict[str, Pair]:
     heading, term, meaning, both_ways = line
     pairs = {part: Pair(Face(heading + term, meaning), digest(asked, meaning))}
     if both_ways:
-        content = digest(asked, meaning, _REVERSE)
-        pairs[part + _REVERSE] = Pair(Face(heading + meaning, term), content)
+        content = digest(asked, meaning, REVERSE)
+        pairs[part + REVERSE] = Pair(Face(heading + meaning, term), content)
     return pairs

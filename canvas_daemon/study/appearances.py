@@ -1,6 +1,8 @@
 """What was last seen of a card or an offer in one file, against which a change shows."""
 
-from canvas_daemon.canvas.model import PURPLE, YELLOW
+from msgspec import field
+
+from canvas_daemon.formats.canvas.model import PURPLE, YELLOW
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Face, Value
 
@@ -8,20 +10,20 @@ from canvas_daemon.study.facts import Face, Value
 class Marks(Value, frozen=True):
     """What the learner has put on a card. Colours are kept raw, so remapping changes nothing."""
 
-    colour: str = ""
+    mark: str = ""
     score: int | None = None
     text: str = ""
-    question_colour: str = ""
+    front_mark: str = field(default="", name="question_colour")
     """Only on a review canvas, where `colour` is the answer node's."""
 
 
 UNMARKED = Marks()
-AS_PUBLISHED = Marks(colour=YELLOW, question_colour=PURPLE)
+AS_PUBLISHED = Marks(mark=YELLOW, front_mark=PURPLE)
 
 
-class Place(Value, frozen=True):
-    path: str
-    node_id: str
+class Appearance(Value, frozen=True):
+    file: str = field(name="path")
+    anchor: str
     card: str
     marks: Marks
     marked_at: Instant
@@ -34,21 +36,21 @@ class Place(Value, frozen=True):
     edited_at: Instant = 0
     """When the face last changed here. Of several copies, a card shows the latest."""
     typed_at: Instant = 0
-    yellow: str = ""
+    attached: str = field(default="", name="yellow")
     """A digest of the text in its yellow nodes, whether that is an attempt or the back."""
     restored: bool = False
     """Rebuilt from facts, which do not say what text was on the canvas."""
 
     @property
     def key(self) -> tuple[str, str]:
-        return self.node_id, self.part
+        return self.anchor, self.part
 
     @property
     def blank(self) -> Marks:
         return AS_PUBLISHED if self.offer else UNMARKED
 
 
-class CanvasRecord(Value, frozen=True):
+class FileRecord(Value, frozen=True):
     """What is remembered about one canvas file between reads."""
 
     digest: str = ""

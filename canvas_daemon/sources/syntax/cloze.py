@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from canvas_daemon.study import markdown
+from canvas_daemon.formats import markdown
 from canvas_daemon.study.facts import Face
 from canvas_daemon.study.ids import digest
-
-HIGHLIGHT_PART = "h"
+from canvas_daemon.study.parts import HIGHLIGHT
 
 _MOST_PER_NODE = 100  # Each card repeats the node's text.
 _LONGEST = 2000
@@ -83,7 +82,7 @@ def _highlighted(text: str) -> Iterator[_Deletion]:
             continue
         position = found.end()
         repeats[found[1]] += 1
-        part = HIGHLIGHT_PART + digest(found[1], repeats[found[1]], size=4)
+        part = HIGHLIGHT + digest(found[1], repeats[found[1]], size=4)
         yield _Deletion(part, found.start(), found.end(), found[1], "", bool(span))
 
 

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from datetime import date
 from html import escape
 
-from canvas_daemon.review.today_words import TodayWords
-from canvas_daemon.review.words import Words
+from canvas_daemon.pages.today_words import TodayWords
 from canvas_daemon.study.days import Day
+from canvas_daemon.surfaces.words import Words
 
 WEEKS = 26
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from canvas_daemon.canvas.model import Canvas, Edge
-from canvas_daemon.study.faces import Faces
+from canvas_daemon.formats.canvas.model import Canvas, Edge
+from canvas_daemon.sources.canvas.faces import Faces
 from canvas_daemon.study.facts import Adjacent, Face
 
 _MOST_ADJACENT = 8

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import orjson
 
-from canvas_daemon.canvas.model import GENERATED_KEY, Canvas, Edge, Node
+from canvas_daemon.formats.canvas.model import GENERATED_KEY, Canvas, Edge, Node
 
 
 def dump_canvas(canvas: Canvas) -> bytes:

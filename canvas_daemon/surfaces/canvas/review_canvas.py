@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from canvas_daemon.canvas.model import PURPLE, YELLOW, Canvas, Edge, Node
-from canvas_daemon.review.feedback import feedback_height, heading, shown_back
-from canvas_daemon.review.quoting import callout, contained, excerpt
-from canvas_daemon.review.sizing import GRID, height_for
-from canvas_daemon.review.style import Style
-from canvas_daemon.study import markdown
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.canvas.model import PURPLE, YELLOW, Canvas, Edge, Node
+from canvas_daemon.formats.canvas.sizing import GRID, height_for
+from canvas_daemon.formats.quoting import callout, contained, excerpt
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.triggers import Want
+from canvas_daemon.surfaces.canvas.feedback import feedback_height, heading, shown_back
+from canvas_daemon.surfaces.canvas.style import Style
 
 _QUESTION_WIDTH = 420
 _SIDE_WIDTH = 400
@@ -80,7 +80,7 @@ def _cell(item: Item, style: Style) -> _Cell:
         f"{style.swatch(rating)}\u00a0{words.span(item.intervals[rating])}"
         for rating in style.colours
     )
-    source = words.source.format(markdown.link_to(card.canvas, card.canvas_name))
+    source = words.source.format(markdown.link_to(card.file, card.file_name))
     back = callout(
         "question",
         words.show_back,

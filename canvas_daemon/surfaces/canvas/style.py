@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from canvas_daemon.config.schema import Config
-from canvas_daemon.review.words import WORDS, Words
 from canvas_daemon.study.ratings import Rating, colours_of
+from canvas_daemon.surfaces.words import WORDS, Words
 
 _SQUARES = {"1": "🟥", "2": "🟧", "4": "🟩", "5": "🟦", "6": "🟪"}
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from canvas_daemon.review.quoting import callout, contained, quoted
-from canvas_daemon.review.sizing import height_for
-from canvas_daemon.review.style import Style
-from canvas_daemon.review.words import WORDS, Words
-from canvas_daemon.study import markdown
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.canvas.sizing import height_for
+from canvas_daemon.formats.quoting import callout, contained, quoted
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.facts import Answer, Marking, Review, Verdict
 from canvas_daemon.study.ratings import Rating
+from canvas_daemon.surfaces.canvas.style import Style
+from canvas_daemon.surfaces.words import WORDS, Words
 
 _CALLOUTS = {
     Rating.AGAIN: "failure",
@@ -78,7 +78,7 @@ def _section(outcome: Outcome, style: Style) -> str:
         result,
         back and f"**{words.back}**\n{quoted(back)}",
         words.next_review.format(f"**{words.date(due)}**") if due else "",
-        words.overrule.format(key) if review and review.verdict.source == "grader" else "",
+        words.overrule.format(key) if review and review.verdict.basis == "grader" else "",
         "" if review else key,
     ]
     return "\n\n".join(filter(None, paragraphs))
@@ -87,13 +87,13 @@ def _section(outcome: Outcome, style: Style) -> str:
 def _rated(
     card: Card, review: Review, marking: Marking | None, remarks: list[str], words: Words
 ) -> str:
-    if review.verdict.source == "grader":
+    if review.verdict.basis == "grader":
         if marking and not marking.sure:
             capped = review.rating == Rating.HARD
             remarks = [words.unsure_capped if capped else words.unsure, *remarks]
     else:
         under = review.overruled
-        if under and under.source == "grader" and under.rating != review.rating:
+        if under and under.basis == "grader" and under.rating != review.rating:
             remarks = [words.overruled.format(_verdict(under, words))]
         if not card.face.back and review.answer and review.answer == card.approved_answer:
             remarks = [words.kept_as_back]

@@ -1,0 +1,1 @@
+"""File formats, as Obsidian reads and writes them. They know nothing of cards."""

@@ -1,0 +1,1 @@
+"""What the learner reads in `Reviews/`: Today, the memory maps and Start here."""

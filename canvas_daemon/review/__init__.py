@@ -1,1 +1,0 @@
-"""What the learner sees in `Reviews/`: values in, canvases and Markdown out."""

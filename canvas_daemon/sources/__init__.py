@@ -1,0 +1,1 @@
+"""Where cards come from. A source turns one file into sightings."""

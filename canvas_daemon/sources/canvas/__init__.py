@@ -1,0 +1,1 @@
+"""Study canvases as a source."""

@@ -1,0 +1,137 @@
+"""A canvas to what can be seen on it: cards and their marks, and answers to offers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from canvas_daemon.config.schema import Study
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.canvas.model import YELLOW, Canvas, Node
+from canvas_daemon.sources.canvas.faces import Faces, faces_of, is_note, shown_text
+from canvas_daemon.sources.canvas.surroundings import adjacent_to, edge_questions
+from canvas_daemon.study.appearances import UNMARKED, Marks
+from canvas_daemon.study.facts import Adjacent, Face, Value
+from canvas_daemon.study.ids import digest
+from canvas_daemon.study.ratings import split_score
+from canvas_daemon.study.sightings import Sighting
+
+_OFFER_NODE = re.compile(r"([qabf])_([0-9a-f]{12})")
+
+
+class OfferSighting(Value, frozen=True):
+    question: Node | None = None
+    answer: Node | None = None
+
+    def marks(self, before: Marks) -> Marks:
+        """Deleting one of the two nodes is tidying up, so what it last showed still holds."""
+        question_colour = self.question.colour if self.question else before.front_mark
+        if self.answer is None:
+            return Marks(before.mark, before.score, before.text, question_colour)
+        text, score = split_score(self.answer.text)
+        return Marks(self.answer.colour, score, text, question_colour)
+
+
+def learners_nodes(canvas: Canvas) -> list[Node]:
+    return [node for node in canvas.nodes if not (node.generated or _OFFER_NODE.fullmatch(node.id))]
+
+
+def is_tagged(canvas: Canvas, tag: str) -> bool:
+    return any(markdown.has_tag(node.text, tag) for node in learners_nodes(canvas))
+
+
+def notes_shown(canvas: Canvas) -> set[str]:
+    return {node.file for node in learners_nodes(canvas) if is_note(node.file)}
+
+
+def offers_on(canvas: Canvas) -> dict[str, OfferSighting]:
+    nodes = {node.id: node for node in canvas.nodes}
+    keys = (found[2] for found in map(_OFFER_NODE.fullmatch, nodes) if found and found[1] in "qa")
+    return {key: OfferSighting(nodes.get(f"q_{key}"), nodes.get(f"a_{key}")) for key in keys}
+
+
+def cards_on(
+    canvas: Canvas, notes: Mapping[str, str], rating_colours: Collection[str], study: Study
+) -> list[Sighting]:
+    """In reading order."""
+    nodes = sorted(learners_nodes(canvas), key=lambda node: (node.y, node.x, node.id))
+    faces = {
+        node.id: faces_of(node, notes, highlights=study.highlights_are_clozes)
+        for node in nodes
+        if node.colour != YELLOW
+    }
+    yellow = _yellow_nodes(canvas, nodes, {id_ for id_ in faces if faces[id_].by_part})
+    context = adjacent_to(canvas, faces)
+    sightings = [
+        sighting
+        for node in nodes
+        if node.id in faces
+        for sighting in _sightings(
+            node, faces[node.id], yellow.get(node.id, []), context.get(node.id, ()), rating_colours
+        )
+    ]
+    if study.edges_are_questions:
+        sightings += [
+            Sighting(edge, "edge", face, digest(face.front, face.back), UNMARKED, qualifies=True)
+            for edge, face in edge_questions(canvas, faces).items()
+        ]
+    return sightings
+
+
+def _sightings(
+    node: Node,
+    faces: Faces,
+    yellow: Sequence[Node],
+    context: tuple[Adjacent, ...],
+    rating_colours: Collection[str],
+) -> Iterator[Sighting]:
+    back, _ = _joined_text(yellow)
+    # In order of id, so that moving the nodes about does not look like a new attempt.
+    attempt, score = _joined_text(sorted(yellow, key=lambda each: each.id))
+    qualifies = faces.explicit or bool(back) or score is not None or node.colour in rating_colours
+    suspended = any(markdown.has_tag(each.text, "suspend") for each in (node, *yellow))
+    for part, face in faces.by_part.items():
+        # Of several clozes, nothing says which one a yellow node is an attempt at.
+        takes_attempt = face.back is not None and (not part or len(faces.by_part) == 1)
+        if face.back is None:
+            face = Face(face.front, back) if back else Face(face.front, context=context)
+        yield Sighting(
+            anchor=node.id,
+            part=part,
+            face=replace(face, suspended=True) if suspended else face,
+            content=faces.contents.get(part)
+            or digest(node.text.strip(), node.file, node.subpath, node.url, part),
+            marks=Marks(node.colour, score, attempt if takes_attempt else ""),
+            qualifies=qualifies,
+            attached=attempt and digest(attempt),
+        )
+
+
+def _joined_text(yellow: Sequence[Node]) -> tuple[str, int | None]:
+    return split_score("\n\n".join(filter(None, map(_content, yellow)))) if yellow else ("", None)
+
+
+def _yellow_nodes(canvas: Canvas, nodes: list[Node], owners: set[str]) -> dict[str, list[Node]]:
+    """The yellow nodes that belong to each node, in reading order."""
+    joined: dict[str, set[str]] = defaultdict(set)
+    pointing: dict[str, set[str]] = defaultdict(set)
+    for tail, head in (edge.arrow for edge in canvas.edges):
+        if tail in owners:
+            joined[head].add(tail)
+            pointing[head].add(tail)
+        if head in owners:
+            joined[tail].add(head)
+    belonging = defaultdict(list)
+    for node in nodes:
+        if node.colour == YELLOW:
+            claims = joined[node.id] if len(joined[node.id]) == 1 else pointing[node.id]
+            if len(claims) == 1:
+                belonging[next(iter(claims))].append(node)
+    return belonging
+
+
+def _content(node: Node) -> str:
+    if node.file:
+        return markdown.link_to(node.file + node.subpath, embed=True)
+    return node.url or shown_text(node)

@@ -1,0 +1,1 @@
+"""Where cards are answered. A surface shows offers, and reads back what the learner did."""

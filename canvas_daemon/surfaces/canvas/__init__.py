@@ -1,0 +1,1 @@
+"""Review canvases as a surface, with the notes that give their feedback."""

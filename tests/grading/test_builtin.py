@@ -14,7 +14,9 @@ from canvas_daemon.study.ratings import Rating
 
 
 def graded(back, answer, question="What is it?", accepted=()):
-    return grade([Attempt(question, back, answer, accepted)], Grading())[0]
+    attempt = Attempt(question, back, answer, accepted)
+    evidence_of(attempt)  # `grade` turns a crash into a score of 0, which would pass for "wrong".
+    return grade([attempt], Grading())[0]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from canvas_daemon.planner.learners import CurveLearner, FsrsLearner
 from canvas_daemon.planner.optimal import Optimal, expected_remembered
 from canvas_daemon.planner.policies import fixed_policies
 from tests.planner.backlogs import FORTNIGHT, LEARNER, OUTLOOK, TRIAL
+from tests.planner.brute_force import remembered_after_each_opening
 
 POLICIES = fixed_policies(OUTLOOK, seed=0)
 each_learner = pytest.mark.parametrize(
@@ -69,6 +70,15 @@ def test_optimal_equals_the_best_of_every_possible_sequence():
         due = start.copy().play(POLICIES["due"], reserve_places=False)
         assert expected == pytest.approx({"optimal": max(scores), "due": due.remembered})
         assert start.play(Optimal(start), reserve_places=False).remembered == max(scores)
+
+
+@each_learner
+@pytest.mark.parametrize("seed", range(3))
+def test_optimal_values_each_card_as_brute_force_does(model, seed):
+    scenario = SMALL_DECK._replace(cards=3, sessions=range(0, 21, 7))
+    start = Environment(scenario, OUTLOOK, model, seed)
+    values = start.remembered + Optimal(start)(next(start.sessions())) / scenario.days
+    assert values == pytest.approx(remembered_after_each_opening(start), rel=1e-5)
 
 
 def test_optimal_predicts_its_own_score_when_reviews_can_go_either_way():

@@ -1,3 +1,4 @@
+from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
@@ -5,16 +6,18 @@ from click.testing import CliRunner
 
 from canvas_daemon.cli.planner import planner, print_evaluation
 from canvas_daemon.planner.comparison import estimate, percent_more, share_of_gap
-from canvas_daemon.planner.environment import SMALL_DECK
+from canvas_daemon.planner.environment import SMALL_DECK, Environment
 from canvas_daemon.planner.evaluation import (
     evaluate_backlog,
     evaluate_small_deck,
     minutes_needed,
     trained_policies,
 )
+from canvas_daemon.planner.learners import CurveLearner, FsrsLearner
 from canvas_daemon.planner.report import chart
-from canvas_daemon.planner.training import Course
-from tests.planner.backlogs import FORTNIGHT, LEARNER, SHORT_COURSE
+from canvas_daemon.planner.training import EVALUATION_SEEDS, Course
+from tests.planner.backlogs import FORTNIGHT, LEARNER, OUTLOOK, SHORT_COURSE
+from tests.planner.brute_force import remembered_after_each_opening
 
 
 @pytest.fixture(scope="module")
@@ -57,12 +60,16 @@ def test_a_backlog_evaluation_reports_a_loss_as_a_loss(agents, capsys):
     assert "q_learning" in ElementTree.fromstring(chart(rows)).itertext()
 
 
-def test_on_the_small_deck_nothing_beats_optimal(agents, capsys):
+def test_the_small_deck_is_measured_against_the_best_that_brute_force_finds(agents, capsys):
     course = Course(SMALL_DECK._replace(sessions=range(0, 14, 7)), training=3, selection=1)
     rows = evaluate_small_deck(LEARNER, agents, course, seeds=8)
-    for learner in ("fsrs", "curve"):
-        closed = {r.policy: r.percent_of_gap_to_optimal.mean for r in rows if r.learner == learner}
-        assert closed["optimal"] == pytest.approx(100) == max(closed.values())
+    for model in (FsrsLearner(LEARNER), CurveLearner()):
+        own = {row.policy: row for row in rows if row.learner == model.name}
+        decks = [Environment(course.scenario, OUTLOOK, model, s) for s in EVALUATION_SEEDS[:8]]
+        best = fmean(max(remembered_after_each_opening(deck)) for deck in decks)
+        assert own["optimal"].remembered == pytest.approx(best, rel=1e-5)
+        closed = {policy: row.percent_of_gap_to_optimal.mean for policy, row in own.items()}
+        assert closed["optimal"] == pytest.approx(100)
         assert closed["random"] == 0
         assert {"q_shared", "q_one_hot", "untrained"} < closed.keys()
     print_evaluation(rows)

@@ -20,12 +20,13 @@ from canvas_daemon.config.schema import (
     Triggers,
 )
 from canvas_daemon.tuning.histories import histories_of, log_loss
-from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, Learner, MemoryModel
+from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, MemoryModel
 from canvas_daemon.tuning.optimiser import optimise, split
 from canvas_daemon.tuning.readers.detection import read_log
 from canvas_daemon.tuning.simulation import Deck, Rules, simulate
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.public_data import ROOT
+from tests.tuning.anki_steps import SteppingLearner
 from tests.tuning.logs import CALENDAR, FORGETFUL, anki_collection, studied_rows
 
 REVIEWS_PER_CARD = 20
@@ -122,7 +123,7 @@ def simulating(name, steps, new_per_day, minutes=None):
     config.learning_step_count, config.relearning_step_count = steps
     config.deck_size, config.learn_span, config.learn_limit = 10_000, 365, new_per_day
     config.max_cost_perday = 60 * (minutes or UNLIMITED)
-    learner = Learner(MemoryModel(), SimulatorConfig(), *steps)
+    learner = SteppingLearner(MemoryModel(), SimulatorConfig(), *steps)
     no_milestones = Triggers((), FirstTrigger(False), SecondTrigger(False), ThirdTrigger(False))
     rules = Rules(triggers=no_milestones, limits=Limits(UNLIMITED, new_per_day, minutes))
     ours, theirs = [], []

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from math import exp, pow
+from math import exp
 from pathlib import Path
 
 import msgspec
@@ -53,5 +53,5 @@ def grade_of(evidence: Evidence, weights: Mapping[str, Weights], grader: str) ->
 def score_of(right: bool, completeness: float, best_score: int = 100) -> int:
     """A pass is Hard up to two thirds of the back, Good at three quarters, Easy at nine tenths."""
     if right:
-        return PASS_LINE + round((best_score - PASS_LINE) * pow(completeness, 3))
+        return PASS_LINE + round((best_score - PASS_LINE) * completeness**3)
     return round((PASS_LINE - 1) * completeness)

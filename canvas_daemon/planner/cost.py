@@ -5,6 +5,7 @@ answer, and the same-day steps that Anki would add after a new or a missed card 
 """
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from canvas_daemon.planner.values import Candidate, Learner
 
@@ -15,11 +16,12 @@ LEAST_SECONDS = 1.0
 def expected_seconds(candidate: Candidate, learner: Learner) -> float:
     config = learner.simulator_config
     if candidate.stability is None or candidate.difficulty is None:
-        return _mean(_floored(config.state_rating_costs[0]), config.first_rating_prob)
-    decay, factor = curve_shape(learner)
+        return fmean(_floored(config.state_rating_costs[0]), config.first_rating_prob)
+    decay = -learner.weights[20]
+    factor = 0.9 ** (1 / decay) - 1
     recall: float = (1 + factor * max(candidate.elapsed_days, 0) / candidate.stability) ** decay
     missed, *passed = review_seconds(learner)
-    return recall * _mean(passed, config.review_rating_prob) + (1 - recall) * missed
+    return recall * fmean(passed, config.review_rating_prob) + (1 - recall) * missed
 
 
 def review_seconds(learner: Learner) -> list[float]:
@@ -27,15 +29,5 @@ def review_seconds(learner: Learner) -> list[float]:
     return _floored(learner.simulator_config.state_rating_costs[1])
 
 
-def curve_shape(learner: Learner) -> tuple[float, float]:
-    """The constants in FSRS's recall = (1 + factor * elapsed / stability) ** decay."""
-    decay = -learner.weights[20]
-    return decay, 0.9 ** (1 / decay) - 1
-
-
 def _floored(seconds: Sequence[float]) -> list[float]:
     return [max(each, LEAST_SECONDS) for each in seconds]
-
-
-def _mean(seconds: Sequence[float], chances: Sequence[float]) -> float:
-    return sum(each * chance for each, chance in zip(seconds, chances, strict=True)) / sum(chances)

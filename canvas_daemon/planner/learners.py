@@ -8,7 +8,6 @@ from typing import Protocol
 
 import numpy as np
 
-from canvas_daemon.planner.cost import curve_shape
 from canvas_daemon.planner.values import Learner
 from canvas_daemon.tuning.memory_model import Floats, Ints, Mask, MemoryModel
 
@@ -46,7 +45,6 @@ class FsrsLearner:
 
     def __init__(self, learner: Learner) -> None:
         self._model = MemoryModel(learner.weights)
-        self._decay, self._factor = curve_shape(learner)
         passes = np.array(learner.simulator_config.review_rating_prob)
         self._passes = (passes / passes.sum())[:, None]
 
@@ -54,8 +52,8 @@ class FsrsLearner:
         return self._model.recall(strength, elapsed)
 
     def recall_days(self, strength: Floats, elapsed: Days) -> Floats:
-        scale = strength / self._factor
-        return ((scale + elapsed) * self.recall(strength, elapsed) - scale) / (1 + self._decay)
+        scale, decay = strength / self._model.factor, self._model.decay
+        return ((scale + elapsed) * self.recall(strength, elapsed) - scale) / (1 + decay)
 
     def chances(self, strength: Floats, elapsed: Ints) -> Floats:
         recall = self.recall(strength, elapsed)

@@ -22,11 +22,6 @@ class _Decks(NamedTuple):
     strength: Floats
     last: Ints
 
-    def copies(self, rows: Ints) -> "_Decks":
-        return _Decks(
-            self.stability[rows], self.difficulty[rows], self.strength[rows], self.last[rows]
-        )
-
 
 class Optimal:
     """Knows the learner's true memory and when study ends, but not how a review will turn out."""
@@ -57,7 +52,7 @@ class Optimal:
         if sessions[1:]:
             rating, action = chances.nonzero()
             deck, card = np.divmod(action, decks.last.shape[1])
-            futures, rows = decks.copies(deck), np.arange(len(deck))
+            futures, rows = _Decks._make(column[deck] for column in decks), np.arange(len(deck))
             futures.stability[rows, card] = after.stability[rating, action]
             futures.difficulty[rows, card] = after.difficulty[rating, action]
             futures.strength[rows, card] = strengthened[rating, action]

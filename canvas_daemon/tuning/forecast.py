@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from canvas_daemon.config.schema import Config, Limits
-from canvas_daemon.tuning.memory_model import Learner, MemoryModel
+from canvas_daemon.tuning.memory_model import MemoryModel, SimulatedLearner
 from canvas_daemon.tuning.simulation import Deck, Rules, simulate
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 
@@ -74,7 +74,7 @@ def make_forecast(
     copies = math.ceil(_STEADY_CARDS / cards)
     deck = Deck(deck.today, deck.studied * copies, deck.unseen * copies)
     limits = _multiplied(config.limits, copies)
-    learner = Learner(MemoryModel(weights), simulator_config)
+    learner = SimulatedLearner(MemoryModel(weights), simulator_config)
     current = config.fsrs.desired_retention
 
     outlooks = []

@@ -1,6 +1,7 @@
 """Joins review logs that overlap, so that each review counts once."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -14,10 +15,7 @@ def merge(logs: Sequence[ReviewLog]) -> ReviewLog:
 
     Where two logs disagree, and for the day start, the later in `logs` is believed.
     """
-    merged = ReviewLog()
-    for log in logs:
-        merged = _merge_pair(merged, log)
-    return merged
+    return reduce(_merge_pair, logs, ReviewLog())
 
 
 def _merge_pair(old: ReviewLog, new: ReviewLog) -> ReviewLog:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from canvas_daemon.config.schema import Limits, Triggers
 from canvas_daemon.study.days import Day
-from canvas_daemon.tuning.memory_model import Floats, Ints, Learner, Memory, Outcome
+from canvas_daemon.tuning.memory_model import Floats, Ints, Memory, Outcome, SimulatedLearner
 
 _NEVER = 2**40
 
@@ -47,7 +47,7 @@ class Run(NamedTuple):
     """Cards that were wanted and did not fit in the limits."""
 
 
-def simulate(deck: Deck, learner: Learner, rules: Rules, days: int, seed: int) -> Run:
+def simulate(deck: Deck, learner: SimulatedLearner, rules: Rules, days: int, seed: int) -> Run:
     """Each day takes the longest-waiting cards first, then new ones, until a limit is reached."""
     rng = np.random.default_rng(seed)
     cards = _Cards(deck, learner, rules)
@@ -79,7 +79,7 @@ def simulate(deck: Deck, learner: Learner, rules: Rules, days: int, seed: int) -
 class _Cards:
     """The deck as columns, with days counted from today. The first `seen` rows are in study."""
 
-    def __init__(self, deck: Deck, learner: Learner, rules: Rules) -> None:
+    def __init__(self, deck: Deck, learner: SimulatedLearner, rules: Rules) -> None:
         self._model, self._rules = learner.model, rules
         self._milestones = _milestone_days(rules.triggers)
         self.seen = len(deck.studied)

@@ -8,7 +8,7 @@ import numpy as np
 from anki.collection import Collection
 
 from canvas_daemon.study.days import DAY, HOUR, Calendar
-from canvas_daemon.tuning.memory_model import Learner, MemoryModel
+from canvas_daemon.tuning.memory_model import MemoryModel, SimulatedLearner
 from canvas_daemon.tuning.readers.detection import read_log
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 
@@ -41,7 +41,7 @@ def anki_csv(rows):
 def studied_rows(cards, reviews_each, weights, seed):
     """The rows of a learner whose memory follows `weights`, and who is often early or late."""
     rng = np.random.default_rng(seed)
-    learner = Learner(MemoryModel(weights), SimulatorConfig())
+    learner = SimulatedLearner(MemoryModel(weights), SimulatorConfig())
     day, outcome = rng.integers(0, 300, cards), learner.learn(cards, rng)
     turns = []
     for turn in range(reviews_each):

@@ -5,12 +5,13 @@ import pytest
 
 from canvas_daemon.config.schema import Config, Limits, Triggers
 from canvas_daemon.tuning.forecast import Forecast, Outlook, make_forecast, recommend
-from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, Learner, MemoryModel
+from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, MemoryModel, SimulatedLearner
 from canvas_daemon.tuning.simulation import Deck, Rules, StudiedCard, simulate
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
+from tests.tuning.anki_steps import SteppingLearner
 
 TODAY = 740_000
-LEARNER = Learner(MemoryModel(), SimulatorConfig())
+LEARNER = SimulatedLearner(MemoryModel(), SimulatorConfig())
 
 
 def only(*numbers):
@@ -38,7 +39,7 @@ def test_a_year_agrees_with_fsrs_rs(steps):
     theirs.learning_step_count, theirs.relearning_step_count = steps
     expected = fsrs_rs_python.simulate(DEFAULT_WEIGHTS, 0.9, theirs, 1)
 
-    learner = Learner(MemoryModel(), SimulatorConfig(), *steps)
+    learner = SteppingLearner(MemoryModel(), SimulatorConfig(), *steps)
     rules = Rules(triggers=only(4), limits=Limits(cards_per_day=10**6, new_per_day=40))
     run = simulate(Deck(TODAY, unseen=4000), learner, rules, 365, seed=1)
     answered = sum(expected.review_cnt_per_day) + sum(expected.learn_cnt_per_day)

@@ -5,8 +5,12 @@ import numpy as np
 import pytest
 from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
-from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, Learner, Memory, MemoryModel
+from canvas_daemon.planner.cost import expected_seconds
+from canvas_daemon.planner.values import Candidate
+from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, Memory, MemoryModel, SimulatedLearner
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
+from tests.planner.backlogs import LEARNER
+from tests.tuning.anki_steps import SteppingLearner
 
 MANY = 40_000
 
@@ -43,25 +47,26 @@ def shares(ratings):
 
 def test_new_cards_are_rated_and_priced_as_the_config_says():
     config = SimulatorConfig()
-    outcome = Learner(MemoryModel(), config).learn(MANY, np.random.default_rng(1))
+    outcome = SimulatedLearner(MemoryModel(), config).learn(MANY, np.random.default_rng(1))
     assert shares(outcome.ratings) == pytest.approx(config.first_rating_prob, abs=0.01)
     assert (outcome.seconds == np.take(config.state_rating_costs[0], outcome.ratings - 1)).all()
 
 
 def test_a_card_reviewed_at_its_stability_is_missed_one_time_in_ten():
     config = SimulatorConfig()
-    learner = Learner(MemoryModel(), config)
+    learner = SimulatedLearner(MemoryModel(), config)
     memory = Memory(np.full(MANY, 10.0), np.full(MANY, 5.0))
     outcome = learner.review(memory, np.full(MANY, 10), np.random.default_rng(1))
     expected = [0.1, *(0.9 * share for share in config.review_rating_prob)]
     assert shares(outcome.ratings) == pytest.approx(expected, abs=0.01)
-    assert learner.expected_seconds(0.9) == pytest.approx(outcome.seconds.mean(), rel=0.01)
+    planned = expected_seconds(Candidate(10, 5, 10, 0), LEARNER)
+    assert planned == pytest.approx(outcome.seconds.mean(), rel=0.01)
 
 
 def test_a_new_card_that_is_missed_repeats_until_it_has_passed_each_step():
     always_good = ((0, 0, 1, 0),) * 3
     config = SimulatorConfig(first_rating_prob=(1, 0, 0, 0), learning_step_transitions=always_good)
     model, good = MemoryModel(), np.array([3])
-    outcome = Learner(model, config, learning_steps=2).learn(1, np.random.default_rng(1))
+    outcome = SteppingLearner(model, config, learning_steps=2).learn(1, np.random.default_rng(1))
     assert outcome.seconds == pytest.approx([19.58 + 2 * 13.78])
     assert outcome.memory == model.step(model.step(model.first(np.array([1])), good), good)

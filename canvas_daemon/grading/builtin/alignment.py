@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 from canvas_daemon.grading.builtin.matching import credits_of, index_of
 from canvas_daemon.grading.text import lexicon
@@ -64,13 +65,8 @@ class Alignment:
             if size <= 5 and self.coverage(point) < (0.6 if is_indivisible else 0.3):
                 phrases.append(point)
                 continue
-            run: list[int] = []
-            for at in [*point, None]:
-                if at is not None and self.credits[at] < 0.5 and not self.given[at]:
-                    run.append(at)
-                elif run:
-                    phrases.append(run[:12])
-                    run = []
+            runs = groupby(point, lambda at: self.credits[at] < 0.5 and not self.given[at])
+            phrases += [list(run)[:12] for is_lacking, run in runs if is_lacking]
         # One Chinese character from the middle of a phrase tells the learner nothing.
         phrases = [
             p for p in phrases if len(p) > 1 or p in self.points or self.back[p[0]].size == 1

@@ -90,11 +90,8 @@ def _of_han(spelling: str) -> int:
         elif (scale := _HAN_SCALES[character]) < 10**4:
             section, digits = section + (digits or 1) * scale, 0
         else:
-            total = (
-                total + (section + digits) * scale
-                if total > scale
-                else ((total + section + digits) * scale)
-            )
+            group = section + digits
+            total = total + group * scale if total > scale else (total + group) * scale
             section = digits = 0
     return total + section + digits
 

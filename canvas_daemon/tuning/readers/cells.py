@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import datetime, tzinfo
+from datetime import datetime
 from decimal import Decimal
 
 from canvas_daemon.study.days import Instant, to_instant
@@ -37,12 +37,7 @@ def is_absent(cell: str) -> bool:
 def whole_number(cell: str, absent: int = UNKNOWN) -> int:
     if cell.isdecimal():
         return int(cell)
-    if is_absent(cell):
-        return absent
-    number = _number(clean(cell))
-    if number is None or number != int(number):
-        raise ValueError(cell)
-    return int(number)
+    return absent if is_absent(cell) else _integer(cell, exact=False)
 
 
 def is_number(cell: str) -> bool:
@@ -50,12 +45,7 @@ def is_number(cell: str) -> bool:
 
 
 def numbered_card(cell: str) -> int:
-    if cell.isdecimal():
-        return int(cell)
-    number = _number(clean(cell), exact=True)
-    if number is None or number != int(number):
-        raise ValueError(cell)
-    return int(number)
+    return int(cell) if cell.isdecimal() else _integer(cell, exact=True)
 
 
 def named_card(cell: str) -> int:
@@ -100,15 +90,18 @@ def moment(cell: str) -> Instant | datetime:
     raise ValueError(cell)
 
 
-def in_zone(naive: datetime, zone: tzinfo) -> Instant:
-    return to_instant(naive.replace(tzinfo=zone))
-
-
 def _named_number(cell: str, names: dict[str, int], absent: int) -> int:
     if cell.isdecimal():
         return int(cell)
     name = clean(cell).lower().rpartition(".")[2]  # An enum prints as "Rating.Good".
     return names[name] if name in names else whole_number(cell, absent)
+
+
+def _integer(cell: str, *, exact: bool) -> int:
+    number = _number(clean(cell), exact=exact)
+    if number is None or number != int(number):
+        raise ValueError(cell)
+    return int(number)
 
 
 def _number(cell: str, *, exact: bool = False) -> Decimal | None:

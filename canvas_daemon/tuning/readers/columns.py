@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from canvas_daemon.study.days import to_instant
 from canvas_daemon.tuning.memory_model import Ints
 from canvas_daemon.tuning.readers import cells
 from canvas_daemon.tuning.readers.rows import EARLIEST, FIELDS, Format, Rows
@@ -53,18 +54,18 @@ def _key(name: str) -> str:
     return re.sub(r"\(ms\)|[\W_]", "", cells.clean(name).lower())
 
 
-def _places(layout: _Layout, header: Sequence[str]) -> list[list[int]]:
+def _positions(layout: _Layout, header: Sequence[str]) -> list[list[int]]:
     """For each of FIELDS, the columns that bear the first of its names to be found."""
     keys = [_key(name) for name in header]
-    places = []
+    positions = []
     for names in layout.names:
         wanted = next((key for key in map(_key, names) if key in keys), None)
-        places.append([index for index, key in enumerate(keys) if key == wanted])
-    return places
+        positions.append([index for index, key in enumerate(keys) if key == wanted])
+    return positions
 
 
 def _required_found(layout: _Layout, header: Sequence[str]) -> int:
-    return sum(map(bool, _places(layout, header)[:_REQUIRED]))
+    return sum(map(bool, _positions(layout, header)[:_REQUIRED]))
 
 
 def is_header(row: Sequence[str]) -> bool:
@@ -77,8 +78,8 @@ def read_columns(
 ) -> Rows:
     """`rows` are numbered for messages, and are at least as long as the header."""
     layout = max(_LAYOUTS, key=lambda layout: _required_found(layout, header))
-    places = _places(layout, header)
-    for field, (names, found) in enumerate(zip(layout.names, places, strict=True)):
+    positions = _positions(layout, header)
+    for field, (names, found) in enumerate(zip(layout.names, positions, strict=True)):
         if len(found) > 1:
             raise refuse("repeated_column", file, column=header[found[0]])
         if field < _REQUIRED and not found:
@@ -91,27 +92,27 @@ def read_columns(
         moment = cells.moment(cell)
         if isinstance(moment, datetime):
             zone_assumed = True
-            return cells.in_zone(moment, zone)
+            return to_instant(moment.replace(tzinfo=zone))
         return moment
 
     # Most of the ids decide what they all are, so that a damaged number is not taken for a name.
     rows = iter(rows)
     sample = list(islice(rows, _SAMPLE))
-    numbered = 2 * sum(cells.is_number(row[places[0][0]]) for _, row in sample) >= len(sample)
+    numbered = 2 * sum(cells.is_number(row[positions[0][0]]) for _, row in sample) >= len(sample)
     card = cells.numbered_card if numbered else cells.named_card
     parsers = (card, instant, cells.rating, cells.duration, layout.state, cells.whole_number)
-    present = [field for field, found in enumerate(places) if found]
-    plan = [(places[field][0], parsers[field]) for field in present]
+    present = [field for field, found in enumerate(positions) if found]
+    plan = [(positions[field][0], parsers[field]) for field in present]
     values, numbers = array("q"), array("q")
     for number, row in chain(sample, rows):
         numbers.append(number)
-        for place, parse in plan:
+        for position, parse in plan:
             try:
-                values.append(parse(row[place]))
+                values.append(parse(row[position]))
             except (ValueError, OverflowError) as error:
                 cause: Cause = "bad_time" if parse is instant else "bad_value"
                 cause = "rounded" if isinstance(error, cells.RoundedError) else cause
-                raise refuse(cause, file, number, header[place], row[place]) from error
+                raise refuse(cause, file, number, header[position], row[position]) from error
 
     table = np.full((len(numbers), len(FIELDS)), UNKNOWN, np.int64)
     table[:, present] = np.frombuffer(values, np.int64).reshape(-1, len(present))

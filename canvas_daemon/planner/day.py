@@ -6,10 +6,10 @@ import numpy as np
 
 from canvas_daemon.planner.cost import expected_seconds
 from canvas_daemon.planner.features import shared_features
-from canvas_daemon.planner.outlook import Cards, Outlook
-from canvas_daemon.planner.places import Limit, fill, ranked, with_reserved_places
 from canvas_daemon.planner.policies import Policy, fixed_policies
+from canvas_daemon.planner.prediction import Cards, Predictor
 from canvas_daemon.planner.q_learning import QPolicy
+from canvas_daemon.planner.selection import Limit, fill, ranked, with_reserved_places
 from canvas_daemon.planner.stored_policy import fingerprint, read_policy
 from canvas_daemon.planner.values import Candidate, Learner, Plan
 
@@ -29,8 +29,8 @@ def plan_day(
     The first place always goes to the card that is most overdue. So if the learner answers what is
     offered, a card with n others at least as overdue is offered within n + 1 plans, by any policy.
     """
-    outlook = Outlook(learner)
-    name, chooser, warning = _resolve(policy, trained, outlook, seed)
+    predictor = Predictor(learner)
+    name, chooser, warning = _resolve(policy, trained, predictor, seed)
 
     # None becomes NaN.
     stability = np.array([card.stability for card in candidates], dtype=np.float64)
@@ -42,25 +42,25 @@ def plan_day(
     cards = Cards(stability[rated], difficulty[rated], elapsed[rated], overdue[rated], rated)
 
     costs = np.full(len(candidates), expected_seconds(Candidate(None, None, 0, 0), learner))
-    costs[rated] = outlook.seconds(cards)
+    costs[rated] = predictor.seconds(cards)
     order = with_reserved_places(rated[ranked(chooser(cards))], overdue, unrated)
     chosen = fill(order, costs, Limit(max_cards, seconds))
     return Plan(tuple(chosen), float(costs[chosen].sum()), name, warning)
 
 
 def _resolve(
-    policy: str, trained: bytes | None, outlook: Outlook, seed: int
+    policy: str, trained: bytes | None, predictor: Predictor, seed: int
 ) -> tuple[str, Policy, str | None]:
-    fixed = fixed_policies(outlook, seed)
+    fixed = fixed_policies(predictor, seed)
     if policy not in ("auto", "q_learning"):
         return policy, fixed[policy], None
     stored = read_policy(trained)
     if stored is None:
         problem = "is missing" if trained is None else "is damaged or from another version"
-    elif stored.learner != fingerprint(outlook.learner):
+    elif stored.learner != fingerprint(predictor.learner):
         problem = "dates from before your weights or settings changed"
     elif "q_learning" in (policy, stored.winner):
-        return "q_learning", QPolicy(outlook, shared_features, np.array(stored.weights)), None
+        return "q_learning", QPolicy(predictor, shared_features, np.array(stored.weights)), None
     else:
         return "greedy", fixed["greedy"], None
     warning = (

@@ -12,9 +12,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from canvas_daemon.planner.learners import LearnerModel
-from canvas_daemon.planner.outlook import HORIZON_DAYS, Cards, Outlook, recall_days_gained
-from canvas_daemon.planner.places import Limit, fill, ranked, with_reserved_places
 from canvas_daemon.planner.policies import Policy
+from canvas_daemon.planner.prediction import HORIZON_DAYS, Cards, Predictor, recall_days_gained
+from canvas_daemon.planner.selection import Limit, fill, ranked, with_reserved_places
 from canvas_daemon.tuning.memory_model import AGAIN, Floats, Ints, Memory
 
 _NO_CARDS: Ints = np.empty(0, dtype=np.int64)
@@ -59,19 +59,19 @@ class Result(NamedTuple):
 
 class Environment:
     def __init__(
-        self, scenario: Scenario, outlook: Outlook, model: LearnerModel, seed: int
+        self, scenario: Scenario, predictor: Predictor, model: LearnerModel, seed: int
     ) -> None:
-        self.scenario, self.outlook, self.model = scenario, outlook, model
+        self.scenario, self.predictor, self.model = scenario, predictor, model
         rng = np.random.default_rng([seed, scenario.cards])
         self._luck = rng.random((scenario.cards, _LUCKY_DRAWS))
         self._reviews = np.zeros(scenario.cards, dtype=np.int64)
 
-        first = np.array(outlook.learner.simulator_config.first_rating_prob)
+        first = np.array(predictor.learner.simulator_config.first_rating_prob)
         ratings = AGAIN + rng.choice(4, scenario.cards, p=first / first.sum())
-        self.stability, self.difficulty = outlook.memory_model.first(ratings)
+        self.stability, self.difficulty = predictor.memory_model.first(ratings)
         self.strength = model.first_strength(self.stability).copy()
         self.last = -scenario.days_away - rng.integers(1, scenario.days_studied + 1, scenario.cards)
-        self._due = self.last + outlook.interval(self.stability)
+        self._due = self.last + predictor.interval(self.stability)
         while len(slots := self._due_by(-scenario.days_away - 1)):
             self._review(slots, self._due[slots])
 
@@ -90,7 +90,7 @@ class Environment:
         return Result(self.remembered, float(at_end.sum()), self._seconds_spent)
 
     def copy(self) -> Self:
-        return deepcopy(self, {id(self.outlook): self.outlook, id(self.model): self.model})
+        return deepcopy(self, {id(self.predictor): self.predictor, id(self.model): self.model})
 
     def sessions(self) -> Iterator[Cards]:
         """Moves to each session in turn, and yields the cards on offer if there are any."""
@@ -104,7 +104,7 @@ class Environment:
     def step(self, slots: Ints) -> Reward:
         """Reviews these cards today. No review affects another card, so they can go together."""
         before, elapsed = self.strength[slots], self.day - self.last[slots]
-        seconds = self.outlook.rating_seconds[self._review(slots, self.day) - AGAIN]
+        seconds = self.predictor.rating_seconds[self._review(slots, self.day) - AGAIN]
         change = (self.model, before, elapsed, self.strength[slots])
         self._recall_days += float(recall_days_gained(*change, self.scenario.days - self.day).sum())
         self._seconds_spent += float(seconds.sum())
@@ -117,7 +117,7 @@ class Environment:
             order: Iterator[int] = map(int, preferred)
             if reserve_places:
                 order = with_reserved_places(preferred, cards.overdue, _NO_CARDS)
-            self.step(cards.slot[fill(order, self.outlook.seconds(cards), self.scenario.limit)])
+            self.step(cards.slot[fill(order, self.predictor.seconds(cards), self.scenario.limit)])
         return self.result()
 
     def _due_by(self, day: int) -> Ints:
@@ -129,10 +129,10 @@ class Environment:
         bounds = self.model.chances(strength, elapsed)[:-1].cumsum(axis=0)
         ratings: Ints = AGAIN + (luck >= bounds).sum(axis=0)
         before = Memory(self.stability[slots], self.difficulty[slots])
-        after = self.outlook.memory_model.next(before, elapsed, ratings)
+        after = self.predictor.memory_model.next(before, elapsed, ratings)
         self.stability[slots], self.difficulty[slots] = after
         self.strength[slots] = self.model.next_strength(strength, ratings, after.stability)
         self.last[slots] = day
-        self._due[slots] = day + self.outlook.interval(after.stability)
+        self._due[slots] = day + self.predictor.interval(after.stability)
         self._reviews[slots] += 1
         return ratings

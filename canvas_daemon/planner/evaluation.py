@@ -16,8 +16,8 @@ from canvas_daemon.planner.environment import BACKLOG, SMALL_DECK, Environment, 
 from canvas_daemon.planner.features import one_hot_features, shared_features
 from canvas_daemon.planner.learners import CurveLearner, FsrsLearner
 from canvas_daemon.planner.optimal import expected_remembered
-from canvas_daemon.planner.outlook import Outlook
 from canvas_daemon.planner.policies import Policy, fixed_policies
+from canvas_daemon.planner.prediction import Predictor
 from canvas_daemon.planner.training import (
     EVALUATION_SEEDS,
     USUAL_COURSE,
@@ -56,7 +56,7 @@ def trained_policies(
     learner: Learner, course: Course = USUAL_COURSE, progress: Progress | None = None
 ) -> dict[str, Policy]:
     """Q-learning as `train` would store it, and the weights that it started from."""
-    trial = Trial(course.scenario, Outlook(learner), FsrsLearner(learner))
+    trial = Trial(course.scenario, Predictor(learner), FsrsLearner(learner))
     start = untrained(trial, shared_features)
     return {"q_learning": learn(trial, course, start, "Training", progress)[1], "untrained": start}
 
@@ -68,16 +68,16 @@ def evaluate_backlog(
     seeds: int = BACKLOG_SEEDS,
     progress: Progress | None = None,
 ) -> list[Row]:
-    outlook, rows = Outlook(learner), []
+    predictor, rows = Predictor(learner), []
     assert scenario.limit.seconds
     budgets = [multiple * scenario.limit.seconds / 60 for multiple in _BUDGET_MULTIPLES]
     for model in (FsrsLearner(learner), CurveLearner()):
-        trial = Trial(scenario, outlook, model)
+        trial = Trial(scenario, predictor, model)
         stage = Stage(f"Playing the {model.name} learner", seeds, progress)
         played: dict[str, list[Result]] = {}
         at_random = []
         for seed in stage.count(EVALUATION_SEEDS[:seeds]):
-            for name, policy in {**fixed_policies(outlook, seed), **trained}.items():
+            for name, policy in {**fixed_policies(predictor, seed), **trained}.items():
                 # The simple orders are baselines, so they are played pure.
                 reserve = name == "greedy" or name in trained
                 end = trial.start(seed).play(policy, reserve_places=reserve)
@@ -107,8 +107,8 @@ def evaluate_small_deck(
     progress: Progress | None = None,
 ) -> list[Row]:
     """Adds `optimal`, and two agents that train on small decks and differ only in features."""
-    outlook, rows = Outlook(learner), []
-    trial = Trial(course.scenario, outlook, FsrsLearner(learner))
+    predictor, rows = Predictor(learner), []
+    trial = Trial(course.scenario, predictor, FsrsLearner(learner))
     kinds = {"shared": shared_features, "one_hot": one_hot_features(course.scenario.cards)}
     agents = dict(trained)
     for kind, features in kinds.items():
@@ -118,8 +118,8 @@ def evaluate_small_deck(
         stage = Stage(f"Solving for the {model.name} learner", seeds, progress)
         decks = [
             expected_remembered(
-                Environment(course.scenario, outlook, model, seed),
-                fixed_policies(outlook, seed) | agents,
+                Environment(course.scenario, predictor, model, seed),
+                fixed_policies(predictor, seed) | agents,
             )
             for seed in stage.count(EVALUATION_SEEDS[:seeds])
         ]
@@ -144,7 +144,7 @@ def minutes_needed(
 def _at_random(trial: Trial, minutes: float, seed: int) -> float:
     start = trial._replace(scenario=trial.scenario.with_minutes(minutes)).start(seed)
     return start.play(
-        fixed_policies(trial.outlook, seed)["random"], reserve_places=False
+        fixed_policies(trial.predictor, seed)["random"], reserve_places=False
     ).remembered
 
 

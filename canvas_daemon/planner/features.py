@@ -6,22 +6,22 @@ from typing import TypeAlias
 
 import numpy as np
 
-from canvas_daemon.planner.outlook import Cards, Outlook
+from canvas_daemon.planner.prediction import Cards, Predictor
 from canvas_daemon.tuning.memory_model import Floats
 
-Features: TypeAlias = Callable[[Outlook, Cards], Floats]
+Features: TypeAlias = Callable[[Predictor, Cards], Floats]
 """A row per feature and a column per card."""
 
 _RECALL_BANDS = np.array([0.25, 0.5, 0.75])
 
 
-def shared_features(outlook: Outlook, cards: Cards) -> Floats:
+def shared_features(predictor: Predictor, cards: Cards) -> Floats:
     """The same few for every card, so that one review teaches something about them all.
 
     A stored policy is a weight for each of these: changing them needs a new policy version.
     """
-    gain = outlook.gain(cards)
-    basis = (outlook.recall(cards), cards.difficulty / 10, 1 / (1 + cards.stability / 30))
+    gain = predictor.gain(cards)
+    basis = (predictor.recall(cards), cards.difficulty / 10, 1 / (1 + cards.stability / 30))
     products = [a * b for a, b in combinations_with_replacement(basis, 2)]
     return np.array([np.ones_like(gain), gain, *basis, *products])
 
@@ -31,7 +31,7 @@ def one_hot_features(deck_size: int) -> Features:
     bands = len(_RECALL_BANDS) + 1
     table = np.eye(deck_size * bands)
 
-    def features(outlook: Outlook, cards: Cards) -> Floats:
-        return table[:, cards.slot * bands + _RECALL_BANDS.searchsorted(outlook.recall(cards))]
+    def features(predictor: Predictor, cards: Cards) -> Floats:
+        return table[:, cards.slot * bands + _RECALL_BANDS.searchsorted(predictor.recall(cards))]
 
     return features

@@ -7,8 +7,8 @@ import numpy as np
 
 from canvas_daemon.planner.environment import Environment
 from canvas_daemon.planner.learners import RATINGS
-from canvas_daemon.planner.outlook import Cards, recall_days_gained
 from canvas_daemon.planner.policies import Policy
+from canvas_daemon.planner.prediction import Cards, recall_days_gained
 from canvas_daemon.tuning.memory_model import Floats, Ints, Memory
 
 _MOST_FUTURES = 10_000_000
@@ -44,7 +44,7 @@ class Optimal:
         model, day = self._environment.model, sessions[0]
         strength, elapsed = decks.strength.ravel(), day - decks.last.ravel()
         before = Memory(decks.stability.ravel(), decks.difficulty.ravel())
-        after = self._environment.outlook.memory_model.next(before, elapsed, RATINGS)
+        after = self._environment.predictor.memory_model.next(before, elapsed, RATINGS)
         strengthened = model.next_strength(strength, RATINGS, after.stability)
         days_left = self._environment.scenario.days - day
         values = recall_days_gained(model, strength, elapsed, strengthened, days_left)

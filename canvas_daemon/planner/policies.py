@@ -5,19 +5,19 @@ from typing import TypeAlias
 
 import numpy as np
 
-from canvas_daemon.planner.outlook import Cards, Outlook
+from canvas_daemon.planner.prediction import Cards, Predictor
 from canvas_daemon.tuning.memory_model import Floats
 
 Policy: TypeAlias = Callable[[Cards], Floats]
 """Gives each card a priority. The highest is reviewed first."""
 
 
-def fixed_policies(outlook: Outlook, seed: int) -> dict[str, Policy]:
+def fixed_policies(predictor: Predictor, seed: int) -> dict[str, Policy]:
     rng = np.random.default_rng(seed)
     return {
         "random": lambda cards: rng.random(len(cards.slot)),
         "due": lambda cards: cards.overdue.astype(np.float64),
-        "lowest_recall": lambda cards: -outlook.recall(cards),
-        "highest_recall": outlook.recall,
-        "greedy": lambda cards: outlook.gain(cards) / outlook.seconds(cards),
+        "lowest_recall": lambda cards: -predictor.recall(cards),
+        "highest_recall": predictor.recall,
+        "greedy": lambda cards: predictor.gain(cards) / predictor.seconds(cards),
     }

@@ -1,15 +1,15 @@
 """Q-learning with a linear function: Q(deck, card) = weights · features(card)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from canvas_daemon.planner.environment import Environment
 from canvas_daemon.planner.features import Features
-from canvas_daemon.planner.outlook import Cards, Outlook
-from canvas_daemon.planner.places import fill, ranked
-from canvas_daemon.planner.replay import OPTIONS, Replay
+from canvas_daemon.planner.prediction import Cards, Predictor
+from canvas_daemon.planner.replay_buffer import OPTIONS, ReplayBuffer
+from canvas_daemon.planner.selection import fill, ranked
 from canvas_daemon.tuning.memory_model import Floats, Ints
 
 _REPLAY_CAPACITY = 20_000
@@ -22,27 +22,23 @@ _RIDGE = 1e-4
 
 @dataclass(frozen=True)
 class QPolicy:
-    outlook: Outlook
+    predictor: Predictor
     features: Features
     weights: Floats
 
     def __call__(self, cards: Cards) -> Floats:
-        return self.weights @ self.features(self.outlook, cards)
+        return self.weights @ self.features(self.predictor, cards)
 
 
 class Agent:
     """Learns from `sessions` study sessions in all, an episode at a time."""
 
     def __init__(self, start: QPolicy, discount: float, sessions: int, seed: int) -> None:
-        self._outlook, self._features, self._weights = start.outlook, start.features, start.weights
+        self.policy = start
         self._discount = discount
         self._sessions, self._sessions_done = sessions, 0
         self._rng = np.random.default_rng(seed)
-        self._replay = Replay(_REPLAY_CAPACITY, len(start.weights))
-
-    @property
-    def policy(self) -> QPolicy:
-        return QPolicy(self._outlook, self._features, self._weights)
+        self._replay = ReplayBuffer(_REPLAY_CAPACITY, len(start.weights))
 
     @property
     def exploration(self) -> float:
@@ -60,10 +56,11 @@ class Agent:
         self._replay.end_episode()
 
     def _study(self, environment: Environment, cards: Cards) -> None:
-        features = self._features(self._outlook, cards).T
+        policy = self.policy
+        features = policy.features(policy.predictor, cards).T
         options: list[Ints] = []
-        order = self._epsilon_greedy(ranked(features @ self._weights).tolist(), options)
-        chosen = fill(order, self._outlook.seconds(cards), environment.scenario.limit)
+        order = self._epsilon_greedy(ranked(features @ policy.weights).tolist(), options)
+        chosen = fill(order, policy.predictor.seconds(cards), environment.scenario.limit)
         gains, seconds = environment.step(cards.slot[chosen])
         for step, card in enumerate(chosen):
             self._replay.add(features[options[step]], features[card], gains[step], seconds[step])
@@ -76,14 +73,14 @@ class Agent:
             yield best_first.pop(self._rng.integers(len(best_first)) if explore else 0)
 
     def _update(self, price: float) -> None:
-        batch = self._replay.sample(_BATCH, self._rng)
-        best_next = np.where(batch.final, 0, (batch.next_options @ self._weights).max(axis=1))
+        batch, weights = self._replay.sample(_BATCH, self._rng), self.policy.weights
+        best_next = np.where(batch.final, 0, (batch.next_options @ weights).max(axis=1))
         target = batch.gain - price * batch.seconds + self._discount * best_next
-        gradient = batch.chosen.T @ (target - batch.chosen @ self._weights) / _BATCH
+        gradient = batch.chosen.T @ (target - batch.chosen @ weights) / _BATCH
         # Features that move together make plain gradient steps crawl; this rescales the step.
         spread = batch.chosen.T @ batch.chosen / _BATCH + _RIDGE * np.eye(len(gradient))
         step = np.linalg.solve(spread, gradient)
-        self._weights = self._weights + self._decayed(*_LEARNING_RATE) * step
+        self.policy = replace(self.policy, weights=weights + self._decayed(*_LEARNING_RATE) * step)
 
     def _decayed(self, first: float, last: float) -> float:
         return float(first * (last / first) ** min(self._sessions_done / self._sessions, 1))

@@ -10,8 +10,8 @@ from canvas_daemon.planner.comparison import percent_more
 from canvas_daemon.planner.environment import BACKLOG, Environment, Result, Scenario
 from canvas_daemon.planner.features import Features, shared_features
 from canvas_daemon.planner.learners import FsrsLearner, LearnerModel
-from canvas_daemon.planner.outlook import Outlook
 from canvas_daemon.planner.policies import Policy, fixed_policies
+from canvas_daemon.planner.prediction import Predictor
 from canvas_daemon.planner.q_learning import Agent, QPolicy
 from canvas_daemon.planner.stored_policy import StoredPolicy, fingerprint
 from canvas_daemon.planner.values import Learner
@@ -59,11 +59,11 @@ class Trial(NamedTuple):
     """A scenario and the learner who lives through it."""
 
     scenario: Scenario
-    outlook: Outlook
+    predictor: Predictor
     model: LearnerModel
 
     def start(self, seed: int) -> Environment:
-        return Environment(self.scenario, self.outlook, self.model, seed)
+        return Environment(self.scenario, self.predictor, self.model, seed)
 
     def play(self, policy: Policy, seed: int) -> Result:
         """As a vault would run it. A single place a day leaves none to reserve."""
@@ -74,14 +74,14 @@ def train(
     learner: Learner, course: Course = USUAL_COURSE, progress: Progress | None = None
 ) -> bytes:
     """The content of a policy file. The same learner always gets the same one."""
-    outlook = Outlook(learner)
-    trial = Trial(course.scenario, outlook, FsrsLearner(learner))
+    predictor = Predictor(learner)
+    trial = Trial(course.scenario, predictor, FsrsLearner(learner))
     discount, policy = learn(trial, course, untrained(trial, shared_features), "Training", progress)
     stage = Stage("Comparing with greedy", 2 * course.held_out, progress)
     seeds = HELD_OUT_SEEDS[: course.held_out]
     ours, greedy = (
         [trial.play(each, seed).remembered for seed in stage.count(seeds)]
-        for each in (policy, fixed_policies(outlook, seed=0)["greedy"])
+        for each in (policy, fixed_policies(predictor, seed=0)["greedy"])
     )
     return StoredPolicy(
         version=1,
@@ -97,8 +97,8 @@ def untrained(trial: Trial, features: Features) -> QPolicy:
     """The small random weights that training starts from."""
     any_card = trial._replace(scenario=trial.scenario._replace(due_only=False))
     cards = next(any_card.start(seed=0).sessions())
-    weights = np.random.default_rng(0).normal(0, 0.01, len(features(trial.outlook, cards)))
-    return QPolicy(trial.outlook, features, weights)
+    weights = np.random.default_rng(0).normal(0, 0.01, len(features(trial.predictor, cards)))
+    return QPolicy(trial.predictor, features, weights)
 
 
 def learn(

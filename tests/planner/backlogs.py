@@ -8,18 +8,18 @@ import numpy as np
 from canvas_daemon.planner.day import plan_day
 from canvas_daemon.planner.environment import Scenario
 from canvas_daemon.planner.learners import FsrsLearner
-from canvas_daemon.planner.outlook import Outlook
-from canvas_daemon.planner.places import Limit
+from canvas_daemon.planner.prediction import Predictor
+from canvas_daemon.planner.selection import Limit
 from canvas_daemon.planner.training import Course, Trial, train
 from canvas_daemon.planner.values import Candidate, Learner
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 
 LEARNER = Learner(DEFAULT_WEIGHTS, SimulatorConfig(), desired_retention=0.9, maximum_interval=36500)
-OUTLOOK = Outlook(LEARNER)
+PREDICTOR = Predictor(LEARNER)
 FORTNIGHT = Scenario(cards=400, limit=Limit(400, 120), sessions=range(14))
 SHORT_COURSE = Course(FORTNIGHT, training=12, selection=1, held_out=4)
-TRIAL = Trial(FORTNIGHT, OUTLOOK, FsrsLearner(LEARNER))
+TRIAL = Trial(FORTNIGHT, PREDICTOR, FsrsLearner(LEARNER))
 
 
 def backlog(size, seed=0):

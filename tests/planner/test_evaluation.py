@@ -16,7 +16,7 @@ from canvas_daemon.planner.evaluation import (
 from canvas_daemon.planner.learners import CurveLearner, FsrsLearner
 from canvas_daemon.planner.report import chart
 from canvas_daemon.planner.training import EVALUATION_SEEDS, Course
-from tests.planner.backlogs import FORTNIGHT, LEARNER, OUTLOOK, SHORT_COURSE
+from tests.planner.backlogs import FORTNIGHT, LEARNER, PREDICTOR, SHORT_COURSE
 from tests.planner.brute_force import remembered_after_each_opening
 
 
@@ -65,7 +65,7 @@ def test_the_small_deck_is_measured_against_the_best_that_brute_force_finds(agen
     rows = evaluate_small_deck(LEARNER, agents, course, seeds=8)
     for model in (FsrsLearner(LEARNER), CurveLearner()):
         own = {row.policy: row for row in rows if row.learner == model.name}
-        decks = [Environment(course.scenario, OUTLOOK, model, s) for s in EVALUATION_SEEDS[:8]]
+        decks = [Environment(course.scenario, PREDICTOR, model, s) for s in EVALUATION_SEEDS[:8]]
         best = fmean(max(remembered_after_each_opening(deck)) for deck in decks)
         assert own["optimal"].remembered == pytest.approx(best, rel=1e-5)
         closed = {policy: row.percent_of_gap_to_optimal.mean for policy, row in own.items()}

@@ -6,16 +6,16 @@ import pytest
 
 from canvas_daemon.planner import training
 from canvas_daemon.planner.features import shared_features
-from canvas_daemon.planner.places import Limit
 from canvas_daemon.planner.q_learning import Agent, QPolicy
-from canvas_daemon.planner.replay import OPTIONS, Replay
+from canvas_daemon.planner.replay_buffer import OPTIONS, ReplayBuffer
+from canvas_daemon.planner.selection import Limit
 from canvas_daemon.planner.stored_policy import read_policy
 from canvas_daemon.planner.training import train, untrained
-from tests.planner.backlogs import LEARNER, OUTLOOK, SHORT_COURSE, TRIAL, trained
+from tests.planner.backlogs import LEARNER, PREDICTOR, SHORT_COURSE, TRIAL, trained
 
 
 def test_training_turns_random_weights_into_a_policy_that_beats_due_date_order():
-    learned = QPolicy(OUTLOOK, shared_features, np.array(read_policy(trained()).weights))
+    learned = QPolicy(PREDICTOR, shared_features, np.array(read_policy(trained()).weights))
     ours, before, due = (
         fmean(TRIAL.play(policy, seed).remembered for seed in range(8))
         for policy in (learned, untrained(TRIAL, shared_features), lambda cards: cards.overdue)
@@ -40,7 +40,7 @@ def test_no_seed_serves_two_purposes():
 
 def test_a_discount_adds_the_worth_of_later_reviews_and_exploration_dies_down():
     untimed = TRIAL._replace(scenario=TRIAL.scenario._replace(limit=Limit(10, None)))
-    constant = QPolicy(OUTLOOK, lambda _, cards: np.ones((1, len(cards.slot))), np.zeros(1))
+    constant = QPolicy(PREDICTOR, lambda _, cards: np.ones((1, len(cards.slot))), np.zeros(1))
     worth = {}
     for discount in (0, 0.5):
         agent = Agent(constant, discount, sessions=14 * 20, seed=0)
@@ -53,7 +53,7 @@ def test_a_discount_adds_the_worth_of_later_reviews_and_exploration_dies_down():
 
 
 def test_replay_forgets_the_oldest_steps_and_keeps_each_with_its_successor():
-    replay = Replay(capacity=5, features=1)
+    replay = ReplayBuffer(capacity=5, features=1)
     for step in range(12):
         replay.add(np.full((OPTIONS, 1), step), np.array([step]), gain=step, seconds=1)
         if step in (3, 9):

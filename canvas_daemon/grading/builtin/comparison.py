@@ -1,4 +1,4 @@
-"""An answer beside one reading of one back, and the rules that decide the plain cases."""
+"""An answer beside one variant of one back, and the rules that decide the plain cases."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 from canvas_daemon.grading.builtin.alignment import Alignment, size_of
 from canvas_daemon.grading.builtin.faults import faults_of, has_rival, is_converse
 from canvas_daemon.grading.builtin.features import items_found, replaced
-from canvas_daemon.grading.builtin.readings import Reading, shape_of
 from canvas_daemon.grading.builtin.spelling import misses_asked_form
+from canvas_daemon.grading.builtin.variants import Variant, shape_of
 from canvas_daemon.grading.text import lexicon
 from canvas_daemon.grading.text.terms import Term, terms_of
 
@@ -23,13 +23,13 @@ class Ruling(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, question: str, reading: Reading, answer: str) -> None:
-        self.reading = reading
-        self.alignment = aligned = Alignment(question, reading.text, answer)
+    def __init__(self, question: str, variant: Variant, answer: str) -> None:
+        self.variant = variant
+        self.alignment = aligned = Alignment(question, variant.text, answer)
         self.shape = shape_of(aligned)
         self.faults = tuple(faults_of(aligned, self.shape))
         self.likeness = (2 * aligned.recall + aligned.precision) / 3
-        self.merit = self.likeness * reading.best_score / 100 - 0.15 * bool(self.faults)
+        self.merit = self.likeness * variant.best_score / 100 - 0.15 * bool(self.faults)
         self._lost, self._added = size_of(aligned.lacking), size_of(aligned.extra)
         self._is_short = size_of(aligned.back) <= SHORT_BACK
 

@@ -8,9 +8,9 @@ from canvas_daemon.grading.builtin.alignment import size_of
 from canvas_daemon.grading.builtin.comparison import Comparison
 from canvas_daemon.grading.builtin.faults import admits_doubt, evasion
 from canvas_daemon.grading.builtin.features import features_of, replaced
-from canvas_daemon.grading.builtin.readings import LONG_NOTE, Reading, Shape, readings_of
 from canvas_daemon.grading.builtin.short_forms import short_forms
 from canvas_daemon.grading.builtin.spelling import is_lookalike
+from canvas_daemon.grading.builtin.variants import LONG_NOTE, Shape, Variant, variants_of
 from canvas_daemon.grading.grade import Attempt, Fault
 from canvas_daemon.grading.text.formulas import formula_in, is_formula, same_formula
 from canvas_daemon.grading.text.markup import fold, plain
@@ -36,22 +36,22 @@ def evidence_of(attempt: Attempt) -> Evidence:
     backs = (attempt.reference, *attempt.other_references)
     if is_accepted(attempt):
         return Evidence(True, 1)
-    readings = [reading for back in backs for reading in readings_of(question, back)]
+    variants = [variant for back in backs for variant in variants_of(question, back)]
     if _spelling(answer) == _spelling(question):
         return Evidence(False, 0, faults=(Fault("copied_question", answer),))
-    evasions = [evasion(question, reading.text, answer) for reading in readings]
-    if (decided := _as_formula(readings, answer)) and (decided.right or not all(evasions)):
+    evasions = [evasion(question, variant.text, answer) for variant in variants]
+    if (decided := _as_formula(variants, answer)) and (decided.right or not all(evasions)):
         return decided
     if evasions and evasions[0] and all(evasions):
         return Evidence(False, 0, faults=(evasions[0],))
 
-    comparisons = [Comparison(question, r, answer) for r in readings if terms_of(r.text)]
+    comparisons = [Comparison(question, r, answer) for r in variants if terms_of(r.text)]
     if not comparisons or not terms_of(answer):  # a back that is only a picture, say
         return Evidence(False, 0, doubtful=True)
     best = _most_fitting(comparisons)
-    nearest = (c.reading.text for c in comparisons if c.merit >= best.merit)
+    nearest = (c.variant.text for c in comparisons if c.merit >= best.merit)
     if not best.faults and all(is_lookalike(question, back, answer) for back in nearest):
-        return Evidence(False, best.completeness(), (best.reading.text,), doubtful=True)
+        return Evidence(False, best.completeness(), (best.variant.text,), doubtful=True)
     aligned, (right, doubtful) = best.alignment, best.ruling()
     if right is False and not best.faults and _is_attested(best, comparisons):
         right = None
@@ -64,16 +64,16 @@ def evidence_of(attempt: Attempt) -> Evidence:
         "faults_elsewhere": sum(bool(c.faults) for c in comparisons) / len(comparisons),
     }
     doubtful |= best.shape == "fact" and not (best.faults or aligned.recall)
-    doubtful |= admits_doubt(answer) and not admits_doubt(best.reading.text)
+    doubtful |= admits_doubt(answer) and not admits_doubt(best.variant.text)
     # After the main points of a note, what is missing is the rest of the note.
-    told = comparisons[0].alignment if best.reading.best_score < 100 else aligned
+    told = comparisons[0].alignment if best.variant.best_score < 100 else aligned
     return Evidence(
         right,
         completeness=best.completeness(),
         missing=told.missing(),
         faults=best.faults,
         doubtful=doubtful,
-        best_score=best.reading.best_score,
+        best_score=best.variant.best_score,
         shape=best.shape,
         features=features,
     )
@@ -101,7 +101,7 @@ def _main_points(comparisons: list[Comparison]) -> Evidence | None:
         return None
     if whole.back_text.count(";") > whole.back_text.count("。") + whole.back_text.count(". "):
         return None  # a list, however long, is wanted whole
-    gists = [c for c in comparisons if c.reading.best_score < 100] or comparisons[:1]
+    gists = [c for c in comparisons if c.variant.best_score < 100] or comparisons[:1]
     best = max(gists, key=lambda comparison: comparison.alignment.recall)
     gist = best.alignment.recall
     if best.faults or (gist < 0.5 and whole.recall < 0.3):
@@ -131,16 +131,16 @@ def _spelling(text: str) -> str:
     return re.sub(r"(?<!\d)\s+|\s+(?!\d)|[.。?]$", "", fold(text))
 
 
-def _as_formula(readings: list[Reading], answer: str) -> Evidence | None:
+def _as_formula(variants: list[Variant], answer: str) -> Evidence | None:
     """A ruling, if the answer and a back are both formulas that can be worked out."""
     given = formula_in(answer)
-    backs = [formula_in(reading.text) for reading in readings if is_formula(reading.text)]
+    backs = [formula_in(variant.text) for variant in variants if is_formula(variant.text)]
     agreements = [same_formula(back, given) for back in backs if back and given]
     if any(agreements):
         return Evidence(True, 1)
     if (
         False in agreements
-        and len(backs) == len(readings)
+        and len(backs) == len(variants)
         and (is_formula(answer) or not re.search("[a-zA-Z]{3}", answer))
     ):
         return Evidence(False, 0, faults=(Fault("formula", answer),))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from canvas_daemon.grading.builtin.alignment import Alignment, phrases_of, size_of
 from canvas_daemon.grading.builtin.matching import index_of
 from canvas_daemon.grading.builtin.order import swapped
-from canvas_daemon.grading.builtin.readings import ASKS_FOR_SEVERAL, Shape
+from canvas_daemon.grading.builtin.variants import ASKS_FOR_SEVERAL, Shape
 from canvas_daemon.grading.grade import Fault
 from canvas_daemon.grading.text import lexicon
 from canvas_daemon.grading.text.markup import fold

@@ -3,7 +3,7 @@
 import re
 
 from canvas_daemon.grading.builtin.matching import index_of
-from canvas_daemon.grading.builtin.readings import is_vocabulary
+from canvas_daemon.grading.builtin.variants import is_vocabulary
 from canvas_daemon.grading.text import lexicon
 from canvas_daemon.grading.text.markup import fold
 

@@ -32,7 +32,7 @@ def recall_days_gained(
     return model.recall_days(after, days) - unreviewed
 
 
-class Outlook:
+class Predictor:
     def __init__(self, learner: Learner) -> None:
         self.learner = learner
         self.memory_model = MemoryModel(learner.weights)

@@ -21,7 +21,7 @@ class Batch(NamedTuple):
     """Nothing followed it: the episode ended."""
 
 
-class Replay:
+class ReplayBuffer:
     """A ring of steps in the order taken, so that each one's next state is the following entry."""
 
     def __init__(self, capacity: int, features: int) -> None:

@@ -29,32 +29,32 @@ _SENTENCE_END = re.compile(r"(?<=\w\w[.!])\s+(?=[A-Z])|(?<=。)|\n+|\s[-—]\s(?
 _ALTERNATIVE = re.compile(rf" or | / |或者?|(?<=[a-z]{{3}})/(?=[a-z]{{3}})|(?<=[{HAN}])/")
 
 
-class Reading(NamedTuple):
+class Variant(NamedTuple):
     text: str
     best_score: int = 100
 
 
 @lru_cache(maxsize=256)
-def readings_of(question: str, back: str) -> tuple[Reading, ...]:
+def variants_of(question: str, back: str) -> tuple[Variant, ...]:
     """`question` is plain; `back` still has its Markdown, whose emphasis marks the main points."""
     whole = plain(back)
     bare = _ASIDE.sub("", whole).strip() or whole
-    readings = [Reading(whole), Reading(bare)]
+    variants = [Variant(whole), Variant(bare)]
     sentences = [part.strip() for part in _SENTENCE_END.split(bare) if part.strip()]
     size = size_of(terms_of(bare))
     if size <= 3 * _FACT and not ASKS_FOR_SEVERAL.search(question):
-        readings += map(Reading, _senses(question, bare))
+        variants += map(Variant, _senses(question, bare))
     if size > LONG_NOTE:
         if lead := _lead(question, sentences):
-            readings.append(Reading(lead, 79))
+            variants.append(Variant(lead, 79))
         if len(stressed := emphasised(back)) > 1:
-            readings.append(Reading("; ".join(stressed), 79))
+            variants.append(Variant("; ".join(stressed), 79))
     if len(sentences) > 1 and not _ASKS_FOR_REASONS.search(question):
         # "Canberra. It was chosen as a compromise between..."
         first, rest = (size_of(terms_of(text)) for text in sentences[:2])
         if first <= _FACT < rest and "\n" not in bare[len(sentences[0]) + 2 :]:
-            readings += [Reading(sentences[0], 90)] * _says_more(sentences[0], question)
-    return tuple({r.text: r for r in reversed(readings) if r.text.strip()}.values())[::-1]
+            variants += [Variant(sentences[0], 90)] * _says_more(sentences[0], question)
+    return tuple({r.text: r for r in reversed(variants) if r.text.strip()}.values())[::-1]
 
 
 def shape_of(alignment: Alignment) -> Shape:

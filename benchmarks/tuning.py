@@ -124,8 +124,13 @@ def simulating(name, steps, new_per_day, minutes=None):
     config.deck_size, config.learn_span, config.learn_limit = 10_000, 365, new_per_day
     config.max_cost_perday = 60 * (minutes or UNLIMITED)
     learner = SteppingLearner(MemoryModel(), SimulatorConfig(), *steps)
-    no_milestones = Triggers(trigger_1=FirstTrigger(False), trigger_2=SecondTrigger(False), trigger_3=ThirdTrigger(False))
-    rules = Rules(triggers=no_milestones, limits=Limits(cards_per_day=UNLIMITED, new_per_day=new_per_day, minutes_per_day=minutes))
+    no_milestones = Triggers(
+        trigger_1=FirstTrigger(False), trigger_2=SecondTrigger(False), trigger_3=ThirdTrigger(False)
+    )
+    rules = Rules(
+        triggers=no_milestones,
+        limits=Limits(cards_per_day=UNLIMITED, new_per_day=new_per_day, minutes_per_day=minutes),
+    )
     ours, theirs = [], []
     for seed in range(5):
         seconds, run = timed(simulate, Deck(1, unseen=10_000), learner, rules, 365, seed)

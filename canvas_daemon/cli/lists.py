@@ -6,11 +6,11 @@ import click
 
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import one_line, plural, print_json, print_table, say
+from canvas_daemon.locales import ENGLISH
 from canvas_daemon.operations import reports
 from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.surfaces.canvas.legend import trigger_title
-from canvas_daemon.surfaces.words import ENGLISH
 
 
 @click.command()

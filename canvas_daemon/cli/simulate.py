@@ -8,7 +8,6 @@ import msgspec
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import print_json, print_table, progress_bars, say
 from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.tuning.wording import WORDING
 
 
 @click.command()
@@ -24,7 +23,12 @@ def simulate(
 ) -> None:
     """Forecast your workload and memory at several desired retentions."""
     from canvas_daemon.operations.personalising.tuning_tasks import forecast_of  # Loads numpy.
-    from canvas_daemon.tuning.forecast_note import explain_recommendation, outlook_rows
+    from canvas_daemon.tuning.forecast_note import (
+        explain_recommendation,
+        forecast_title,
+        outlook_rows,
+        simulated_deck,
+    )
 
     with progress_bars() as progress:
         forecast = forecast_of(workspace, instant_of(moment, workspace), days, seed, progress)
@@ -32,9 +36,7 @@ def simulate(
     if as_json:
         print_json({**msgspec.structs.asdict(forecast), "advice": advice})
         return
-    words = WORDING["en"]
-    deck = words["example_deck" if forecast.is_example else "own_deck"].format(cards=forecast.cards)
-    say(f"{words['forecast_heading'].format(days=days)}. {deck}\n")
+    say(f"{forecast_title(forecast)}. {simulated_deck(forecast)}\n")
     columns = ("Retention", "Reviews a day>", "Minutes a day>", "Remembered>", "At the end>")
     print_table(columns, outlook_rows(forecast, "en"))
     say(f"\n{advice}")

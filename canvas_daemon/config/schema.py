@@ -13,6 +13,7 @@ from canvas_daemon.config.types import (
     Colours,
     Count,
     Days,
+    Language,
     Patterns,
     Score,
     Seconds,
@@ -110,7 +111,7 @@ class Config(Section, frozen=True):
     vault: Annotated[str, Meta(min_length=1, description="the path of a folder")] | None = None
     timezone: Annotated[str, Meta(description='a zone name, like "Europe/Paris"')] | None = None
     day_start: ClockTime = "04:00"
-    language: Literal["en", "zh"] = "en"
+    language: Language = "en"
     study: Study = Study()
     rating: Rating = Rating()
     grading: Grading = Grading()

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from canvas_daemon.locales import LANGUAGES
+
 Switch = Annotated[bool, Meta(description="true or false")]
 Text = Annotated[str, Meta(min_length=1, description="text")]
 Count = Annotated[int, Meta(ge=0, le=1_000_000, description="a whole number from 0 to 1000000")]
@@ -12,6 +14,9 @@ Seconds = Annotated[float, Meta(ge=0, le=86400, description="a number of seconds
 Score = Annotated[int, Meta(ge=1, le=100, description="a whole number from 1 to 100")]
 ClockTime = Annotated[
     str, Meta(pattern=r"^([01]?\d|2[0-3]):[0-5]\d$", description='a time of day, like "04:00"')
+]
+Language = Annotated[
+    str, Meta(pattern=rf"^({'|'.join(LANGUAGES)})\Z", description="one of " + ", ".join(LANGUAGES))
 ]
 Patterns = Annotated[tuple[str, ...], Meta(description='a list of patterns, like ["Study/**"]')]
 Colours = Annotated[

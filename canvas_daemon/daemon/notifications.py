@@ -9,13 +9,12 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.locales import words_in
 from canvas_daemon.operations.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 _TITLE = "canvas-daemon"
-_READY = {"en": "Cards ready to review: {}", "zh": "待复习的卡片：{}"}
-_OPEN = {"en": "Open", "zh": "打开"}
 _APPLESCRIPT = (
     "on run argv",
     f'display notification (item 1 of argv) with title "{_TITLE}"',
@@ -57,7 +56,8 @@ class Notifier:
             self._showing.terminate()
 
     def _show(self, cards: int, link: str, language: str) -> None:
-        text = _READY[language].format(cards)
+        words = words_in(language)
+        text = words.gettext("Cards ready to review: {count}", count=cards)
         try:
             program = notifying_program()
             if program == "terminal-notifier":
@@ -67,8 +67,9 @@ class Notifier:
                 failed = self._run(program, *script, f"{text}\n{link}")
             else:
                 plain = (program, f"--app-name={_TITLE}", text, link)
+                action = "--action=default=" + words.gettext("Open")
                 # Before libnotify 0.7.10 there are no actions.
-                failed = self._run(*plain, f"--action=default={_OPEN[language]}", opens=link)
+                failed = self._run(*plain, action, opens=link)
                 failed = failed and self._run(*plain)
             if failed:
                 log.warning("%s could not show a notification. Is a desktop running?", program)

@@ -5,17 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from enum import IntEnum
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.model import CYAN, Canvas, Edge, Node
 from canvas_daemon.formats.canvas.sizing import GRID, height_for
+from canvas_daemon.locales import msg, words_in
 from canvas_daemon.study.cards import Card, Memory
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.ratings import Rating
-from canvas_daemon.surfaces.words import WORDS, counted
 
 
 class Band(IntEnum):
@@ -41,47 +40,20 @@ _COLOURS = {
     Band.UNRATED: "#8b87a8",
     Band.SUSPENDED: CYAN,
 }
+_NAMES = {
+    Band.FRESH: msg("95% or more"),
+    Band.FIRM: msg("90 to 95%"),
+    Band.FADING: msg("80 to 90%"),
+    Band.FAINT: msg("70 to 80%"),
+    Band.LOST: msg("Lower, or missed"),
+    Band.UNRATED: msg("Not rated yet"),
+    Band.SUSPENDED: msg("Suspended"),
+}
 _NARROWEST_SWATCH, _WIDEST_SWATCH = 220, 380
 _SWATCH_HEIGHT = 120
 _CLEARANCE = 120  # Room for the labels above groups and file nodes, and for edges that arch.
 _SEAL = "map_seal_"
 _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|\n]*+|(?<=\]\()[^()\n]*+")
-
-
-class _MapWords(NamedTuple):
-    introduction: str
-    bands: tuple[str, ...]
-    """In the order of `_COLOURS`."""
-
-
-_WORDS = {
-    "en": _MapWords(
-        "# Memory map\nHow likely you are to recall each card of {} today. Nothing here is a "
-        "rating.\n\nIf you edit this map, it is kept as you left it. Delete it to get a new one.",
-        (
-            "95% or more",
-            "90 to 95%",
-            "80 to 90%",
-            "70 to 80%",
-            "Lower, or missed",
-            "Not rated yet",
-            "Suspended",
-        ),
-    ),
-    "zh": _MapWords(
-        "# 记忆地图\n今天你有多大把握想起 {} 上的每张卡片。这里的颜色不算评分。\n\n"
-        "如果你改动了这张地图，它会保持原样，不再更新。删除它就会得到一张新的。",
-        (
-            "95% 以上",
-            "90% 至 95%",
-            "80% 至 90%",
-            "70% 至 80%",
-            "更低，或答错了",
-            "尚未评分",
-            "已暂停",
-        ),
-    ),
-}
 
 
 def band_of(card: Card, recall: Callable[[Memory], float]) -> Band:
@@ -180,17 +152,22 @@ def _joining(edge: Edge, start: Node, end: Node) -> Edge:
 def _legend(
     path: str, counts: Counter[Band], language: str, left: float, right: float, bottom: float
 ) -> Iterator[Node]:
-    words, cards = _WORDS[language], WORDS[language].cards
+    words = words_in(language)
     labels = {
-        band: f"**{name}**\n\n{counted(cards, counts[band])}"
-        for band, name in zip(_COLOURS, words.bands, strict=True)
+        band: f"**{words.render(_NAMES[band])}**\n\n{words.cards(counts[band])}"
+        for band in _COLOURS
         if band in _FLOORS or counts[band]
     }
     fitting = (right - left + GRID) // len(labels) - GRID
     swatch_width = min(max(fitting, _NARROWEST_SWATCH), _WIDEST_SWATCH)
     step = swatch_width + GRID
     width = step * len(labels) - GRID
-    text = words.introduction.format(markdown.link_to(path, PurePosixPath(path).stem))
+    text = words.gettext(
+        "# Memory map\nHow likely you are to recall each card of {canvas} today. Nothing "
+        "here is a rating.\n\nIf you edit this map, it is kept as you left it. Delete it to "
+        "get a new one.",
+        canvas=markdown.link_to(path, PurePosixPath(path).stem),
+    )
     height = height_for(text, width)
     y = bottom - _SWATCH_HEIGHT
     yield Node(_SEAL, "text", left, y - GRID - height, width, height, text=text)

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from datetime import date
 from html import escape
 
-from canvas_daemon.pages.today_words import TodayWords
+from canvas_daemon.locales import Words
 from canvas_daemon.study.days import Day
-from canvas_daemon.surfaces.words import Words
 
 WEEKS = 26
 
@@ -27,28 +26,33 @@ def first_day_shown(today: Day) -> Day:
     return today - date.fromordinal(today).weekday() - 7 * (WEEKS - 1)
 
 
-def heat_map(reviews: Sequence[int], today: Day, words: Words, own: TodayWords) -> str:
+def heat_map(reviews: Sequence[int], today: Day, words: Words) -> str:
     """`reviews` has a count for each day from `first_day_shown` to today."""
     first = first_day_shown(today)
     # One marathon should not wash out every other day.
     studied = sorted(filter(None, reviews))
     busy = studied[len(studied) * 9 // 10] if studied else 1
-    parts = [_text(0, _TOP + _PITCH * row + 14, words.weekdays[row]) for row in (0, 2, 4, 6)]
+    parts = [
+        _text(0, _TOP + _PITCH * row + 14, words.weekday(date.fromordinal(first + row)))
+        for row in (0, 2, 4, 6)
+    ]
     for index, count in enumerate(reviews):
         week, weekday = divmod(index, 7)
         x, on = _LEFT + _PITCH * week, date.fromordinal(first + index)
         if weekday == 0 and on.day <= 7:
-            parts.append(_text(x, _TOP - 9, words.months[on.month - 1]))
+            parts.append(_text(x, _TOP - 9, words.month(on)))
         level = min(math.ceil(len(_SHADES) * count / busy), len(_SHADES))
         parts.append(_cell(x, _TOP + _PITCH * weekday, level, outlined=first + index == today))
     y, x = _TOP + 7 * _PITCH + 8, _WIDTH - 44 - 5 * _PITCH
     parts += [_cell(x + _PITCH * level, y, level) for level in range(len(_SHADES) + 1)]
-    parts += [_text(x - 8, y + 14, own.fewer, "end"), _text(x + 5 * _PITCH + 4, y + 14, own.more)]
-    parts.append(_text(_LEFT, y + 14, own.heat_map))
-    return _document(own.heat_map, y + _PITCH, parts)
+    title = words.gettext("Reviews each day")
+    fewer, more = words.pgettext("reviews", "Fewer|More").split("|")
+    parts += [_text(x - 8, y + 14, fewer, "end"), _text(x + 5 * _PITCH + 4, y + 14, more)]
+    parts.append(_text(_LEFT, y + 14, title))
+    return _document(title, y + _PITCH, parts)
 
 
-def forecast_chart(cards: Sequence[int], first: Day, words: Words, own: TodayWords) -> str:
+def forecast_chart(cards: Sequence[int], first: Day, words: Words) -> str:
     """`cards` has a count for each day from `first` on."""
     pitch, most = (_WIDTH - 2 * _MARGIN) / len(cards), max(*cards, 1)
     parts = []
@@ -63,12 +67,12 @@ def forecast_chart(cards: Sequence[int], first: Day, words: Words, own: TodayWor
             size = 12 if most < 100 else 10
             parts.append(_text(middle, _BASELINE - height - 6, _short(count), "middle", size))
         if index % 7 == 0:
-            label = own.short_date.format(day=on.day, month=words.months[on.month - 1])
+            label = words.gettext("{day} {month}", day=on.day, month=words.month(on))
             parts.append(f'<path d="M{middle:.1f} {_BASELINE + 1}v5" stroke="{_INK}"/>')
             parts.append(_text(middle, _BASELINE + 21, label, "middle"))
     axis = f"M{_MARGIN} {_BASELINE + 0.5}H{_WIDTH - _MARGIN}"
     rule = f'<path d="{axis}" stroke="{_INK}" stroke-opacity="0.5"/>'
-    return _document(own.forecast, _BASELINE + 30, [rule, *parts])
+    return _document(words.gettext("The next 30 days"), _BASELINE + 30, [rule, *parts])
 
 
 def _short(count: int) -> str:

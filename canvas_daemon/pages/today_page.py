@@ -1,19 +1,18 @@
 """Today's page: what is waiting, how it is going, and what needs the learner's attention."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.quoting import callout, excerpt
-from canvas_daemon.pages.today_words import TODAY_WORDS, TodayWords
+from canvas_daemon.locales import Words, joined, msg, words_in
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day
 from canvas_daemon.study.triggers import CRAM
-from canvas_daemon.surfaces.canvas.legend import Load, trigger_title
-from canvas_daemon.surfaces.words import WORDS, Words, counted
+from canvas_daemon.surfaces.canvas.legend import Load, cram_title, time_needed, trigger_title
 
 SIGNATURE = "<!-- Written by canvas-daemon. -->"
 
@@ -72,96 +71,133 @@ class Today(NamedTuple):
 
 
 def today_page(today: Today, paths: Paths, config: Config) -> str:
-    words, own = WORDS[config.language], TODAY_WORDS[config.language]
+    words = words_in(config.language)
     blocks = [
         f"# {words.date(today.day)}",
-        *(_problem(*problem, own) for problem in today.problems),
-        _headline(today, paths, words, own),
+        *(_problem(*problem, words) for problem in today.problems),
+        _headline(today, paths, words),
         "\n".join(_sitting(each, config) for each in today.sittings if each.day == today.day),
-        own.maps.format(" · ".join(map(_link, paths.maps))) if paths.maps else "",
     ]
+    if maps := " · ".join(map(_link, paths.maps)):
+        blocks.append(words.gettext("See what is fading on the memory maps: {maps}", maps=maps))
     if ahead := [each for each in today.sittings if each.day > today.day]:
         lines = (_sitting(each, config, f"{words.date(each.day)} · ") for each in ahead)
-        blocks += [f"## {own.ahead}", "\n".join(lines)]
+        blocks += ["## " + words.gettext("Ready for later"), "\n".join(lines)]
     if today.has_cards:
         blocks += [
-            f"## {own.record}",
-            _figures(today, config.fsrs.desired_retention, words, own),
+            "## " + words.gettext("How it is going"),
+            _figures(today, config.fsrs.desired_retention, words),
             markdown.link_to(paths.heat_map, embed=True),
-            f"## {own.forecast}",
+            "## " + words.gettext("The next 30 days"),
             markdown.link_to(paths.forecast, embed=True),
-            own.forecast_note,
-            *_listings(today, own),
+            words.gettext("Each card is counted once, on the day of its next review."),
+            *_listings(today, words),
         ]
-    blocks += ["---", own.last_ran.format(words.date(today.day)), SIGNATURE]
+    last_ran = words.gettext(
+        "canvas-daemon last ran on **{date}**. It rewrites this page every day and after "
+        "each answer, so write nothing here. If the page stands still, the daemon has "
+        "stopped or the vault is not syncing: run `canvas-daemon doctor`.",
+        date=words.date(today.day),
+    )
+    blocks += ["---", last_ran, SIGNATURE]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _headline(today: Today, paths: Paths, words: Words, own: TodayWords) -> str:
+def _headline(today: Today, paths: Paths, words: Words) -> str:
     if not today.has_cards:
-        return own.no_cards.format(_link(paths.start_here))
+        guide = _link(paths.start_here)
+        return words.gettext(
+            "**There are no cards yet.** {guide} shows how to make some.", guide=guide
+        )
     if today.left.cards:
-        return own.to_go.format(counted(words.cards, today.left.cards), _minutes(today.left, words))
+        cards, time = words.cards(today.left.cards), time_needed(today.left, words)
+        return words.gettext("**{cards} to go**, {time}.", cards=cards, time=time)
     if any(sitting.day == today.day for sitting in today.sittings):
-        return own.all_done
+        return words.gettext("**All done for today.**")
+    advice = msg("To practise now, write `#cram` on a study canvas.")
     if waiting := today.backlog + today.new_backlog:
-        return own.not_offered.format(counted(words.cards, waiting), own.sooner)
-    coming = own.next_day.format(words.date(today.next_day)) if today.next_day else ""
-    return own.nothing_today.format(coming, own.sooner)
+        return words.gettext(
+            "**No review canvas is ready.** {cards} will come with the next ones. {advice}",
+            cards=words.cards(waiting),
+            advice=advice,
+        )
+    if today.next_day:
+        coming = msg("The next cards come on {date}.", date=words.date(today.next_day))
+        advice = joined(coming, advice)
+    return words.gettext("**No review is waiting today.** {advice}", advice=advice)
 
 
 def _sitting(sitting: Sitting, config: Config, prefix: str = "") -> str:
-    words, own = WORDS[config.language], TODAY_WORDS[config.language]
+    words = words_in(config.language)
     if sitting.trigger == CRAM:
-        title = words.cram_title.format(PurePosixPath(sitting.source).stem)
+        title = cram_title(PurePosixPath(sitting.source).stem, words)
     else:
         title = trigger_title(sitting.trigger, config.triggers, words)
     done = sitting.cards - sitting.left.cards
     filled = max(_BAR * done // sitting.cards, done > 0)
     bar = "●" * filled + "○" * (_BAR - filled)
-    parts = [markdown.link_to(sitting.path, title), own.progress.format(done, sitting.cards)]
-    parts += [_minutes(sitting.left, words)] if sitting.left.cards else []
+    progress = words.gettext("{done} of {cards}", done=done, cards=sitting.cards)
+    parts = [markdown.link_to(sitting.path, title), progress]
+    parts += [time_needed(sitting.left, words)] if sitting.left.cards else []
     return f"- `{bar}` {prefix}{' · '.join(parts)}"
 
 
-def _minutes(load: Load, words: Words) -> str:
-    return words.about_minutes.format(max(1, round(load.seconds / 60)))
+def _figures(today: Today, desired: float, words: Words) -> str:
+    retention, backlog = "–", words.cards(today.backlog)
+    if today.asked:
+        retention = words.gettext(
+            "{share:.0%} ({recalled:,} of {asked:,})",
+            share=today.recalled / today.asked,
+            recalled=today.recalled,
+            asked=today.asked,
+        )
+    if today.new_backlog:
+        backlog = words.gettext("{cards}, and {new:,} new", cards=backlog, new=today.new_backlog)
+    header = words.gettext("Streak|True retention, 30 days|Desired retention|Backlog").split("|")
+    cells = words.days(today.streak), retention, f"{desired * 100:g}%", backlog
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, [":-:"] * 4, cells))
 
 
-def _figures(today: Today, desired: float, words: Words, own: TodayWords) -> str:
-    recalled, asked = today.recalled, today.asked
-    backlog = counted(words.cards, today.backlog)
-    cells = (
-        counted(words.days, today.streak),
-        own.retention.format(recalled / asked, recalled, asked) if asked else "–",
-        f"{desired * 100:g}%",
-        own.and_new.format(backlog, today.new_backlog) if today.new_backlog else backlog,
-    )
-    return "\n".join(f"| {' | '.join(row)} |" for row in (own.figures, [":-:"] * 4, cells))
+def _listings(today: Today, words: Words) -> Iterator[str]:
+    def lapses(card: Card) -> str:
+        count = card.memory.lapses if card.memory else 0
+        return " · " + words.ngettext("missed {count} time", "missed {count} times", count)
+
+    if lines := _lines(today.missed, words, lapses):
+        yield "## " + words.gettext("Cards that keep being missed")
+        yield words.gettext("Reword or split them, or add `#suspend` to set one aside.")
+        yield lines
+    if lines := _lines(today.backless, words, lambda card: ""):
+        yield "## " + words.gettext("Cards that need a back")
+        yield words.gettext(
+            "Join a yellow node with the answer to each, or write `question :: answer` with "
+            "its spaces, and what you type can be graded."
+        )
+        yield lines
+    if lines := _lines(today.suspended, words, lambda card: f" · `{card.id}`"):
+        yield "## " + words.gettext("Suspended cards")
+        yield words.gettext(
+            "To bring one back, remove `#suspend` from it, take the cyan off its node on the "
+            "review canvas, or run `canvas-daemon resume CARD` with the id beside it."
+        )
+        yield lines
 
 
-def _listings(today: Today, own: TodayWords) -> Iterator[str]:
-    for (heading, advice), listing, remark in (
-        (own.missed, today.missed, " · " + own.lapses.format("{lapses}")),
-        (own.backless, today.backless, ""),
-        (own.suspended, today.suspended, " · `{id}`"),
-    ):
-        lines = [
-            f"- {_link(card.file)} · {_front(card, siblings, own)}"
-            + remark.format(id=card.id, lapses=card.memory.lapses if card.memory else 0)
-            for card, siblings in listing.first
-        ]
-        if listing.total > len(lines):
-            lines.append(f"- {own.and_more.format(listing.total - len(lines))}")
-        if lines:
-            yield from (f"## {heading}", advice, "\n".join(lines))
+def _lines(listing: Listing, words: Words, remark: Callable[[Card], str]) -> str:
+    lines = [
+        f"- {_link(card.file)} · {_front(card, siblings, words)}{remark(card)}"
+        for card, siblings in listing.first
+    ]
+    if listing.total > len(lines):
+        lines.append("- " + words.gettext("and {count:,} more", count=listing.total - len(lines)))
+    return "\n".join(lines)
 
 
-def _front(card: Card, siblings: Sequence[Card], own: TodayWords) -> str:
+def _front(card: Card, siblings: Sequence[Card], words: Words) -> str:
     """One card's front can hold the back of another on the same node."""
     front, backs = card.face.front, [each.face.back or "" for each in siblings]
     if front in backs:
-        return f"*{own.two_way}*"
+        return "*" + words.gettext("a card that is asked both ways") + "*"
     # A cloze's back lists its deletions, with dollars around those that were in maths.
     deletions = {piece.strip("$") for back in backs for piece in back.split(", ")} - {""}
     for deletion in sorted(deletions, key=lambda text: (-len(text), text)):
@@ -175,14 +211,6 @@ def _link(path: str) -> str:
     return markdown.link_to(path, PurePosixPath(path).stem)
 
 
-def _problem(subject: str, what: str, remedy: str, own: TodayWords) -> str:
+def _problem(subject: str, what: str, remedy: str, words: Words) -> str:
     what, remedy = (_ESCAPED_COMMAND.sub(r"`\1`", markdown.escaped(t)) for t in (what, remedy))
-    if not own.problems:
-        return callout("warning", own.problem, f"**{what}** {remedy}")
-    kind, name = subject, subject.removeprefix("folder:")
-    if name != subject:
-        kind = "folder"
-    elif subject.lower().endswith(".canvas"):
-        kind = "canvas"
-    headline, advice = own.problems.get(kind, own.problems[""])
-    return callout("warning", headline.format(markdown.escaped(name)), advice, f"{what} {remedy}")
+    return callout("warning", words.gettext("Needs your attention"), f"**{what}** {remedy}")

@@ -4,11 +4,41 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from canvas_daemon.tuning.refusals import Language
-from canvas_daemon.tuning.wording import WORDING
+from canvas_daemon.locales import msg, words_in
 
 Verdict: TypeAlias = Literal["adopted", "no_better", "too_few", "failed", "overtaken", "undone"]
 """`overtaken`: the weights or the imports changed meanwhile. `undone`: held back by an undo."""
+
+_EXPLANATIONS = {
+    "adopted": msg(
+        "**New FSRS weights were adopted.** The weights decide when each card comes back. "
+        "These were fitted to your earlier reviews, and predicted your latest {held_out:,} "
+        "reviews better than the old ones did (error {after:.4f}, down from {before:.4f}). "
+        "No card was reset. To go back, run `canvas-daemon optimize --undo`."
+    ),
+    "no_better": msg(
+        "**Your FSRS weights were kept.** The weights decide when each card comes back. "
+        "Newly fitted ones predicted your latest {held_out:,} reviews no better (error "
+        "{after:.4f}, against {before:.4f} now)."
+    ),
+    "too_few": msg(
+        "**Your FSRS weights were kept.** Fitting new ones takes {needed:,} reviews of "
+        "cards learned on an earlier day, and you have {reviews:,} so far."
+    ),
+    "failed": msg(
+        "**Your FSRS weights were kept.** No new ones could be fitted to these reviews. "
+        "That usually changes as more come in."
+    ),
+    "overtaken": msg(
+        "**The current FSRS weights were kept.** They, or your imported reviews, changed "
+        "while this fit ran. To fit again, run `canvas-daemon optimize`."
+    ),
+    "undone": msg(
+        "**Your FSRS weights were kept, because you undid the last change.** Newly fitted "
+        "ones predicted your latest {held_out:,} reviews better (error {after:.4f}, "
+        "against {before:.4f} now). To use them, run `canvas-daemon optimize`."
+    ),
+}
 
 
 class Optimisation(Struct, frozen=True):
@@ -23,11 +53,12 @@ class Optimisation(Struct, frozen=True):
     fitted_loss: float | None = None
 
 
-def explain_optimisation(optimisation: Optimisation, language: Language) -> str:
-    return WORDING[language][optimisation.verdict].format(
+def explain_optimisation(optimisation: Optimisation, language: str) -> str:
+    explanation = _EXPLANATIONS[optimisation.verdict].given(
         reviews=optimisation.reviews,
         needed=optimisation.needed,
         held_out=optimisation.held_out,
         before=optimisation.current_loss,
         after=optimisation.fitted_loss,
     )
+    return words_in(language).render(explanation)

@@ -3,17 +3,32 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from canvas_daemon.locales import Message, Words, joined, msg, words_in
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.tuning.forecast import Forecast
 from canvas_daemon.tuning.forecast_note import Note, forecast_note, markdown_table
 from canvas_daemon.tuning.optimisation import Optimisation, explain_optimisation
-from canvas_daemon.tuning.readers.rows import Reading
-from canvas_daemon.tuning.refusals import Language, Refusal
+from canvas_daemon.tuning.readers.rows import Format, Reading, Skip
+from canvas_daemon.tuning.refusals import Refusal
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
-from canvas_daemon.tuning.wording import WORDING
 
 # Markdown's marks, and Obsidian's for tags, maths, comments and highlights.
 _MARKUP = re.compile(r"[\\`*\[\]<>#|$%=~^&{}!:@]|(?<![^\W_])_|_(?![^\W_])")
+_FORMATS: dict[Format, Message] = {
+    "package": msg("Anki export"),
+    "collection": msg("Anki collection"),
+    "revlog": msg("FSRS Helper export"),
+    "fsrs_csv": msg("CSV of the FSRS tools"),
+    "anki_csv": msg("CSV of Anki's review table"),
+    "json": msg("py-fsrs JSON"),
+}
+_SKIPS: dict[Skip, Message] = {
+    "no_rating": msg(
+        "Skipped for having no rating, as when a card is rescheduled by hand: {count:,}"
+    ),
+    "impossible": msg("Skipped for an impossible date, rating or state: {count:,}"),
+    "repeated": msg("Skipped for repeating another row: {count:,}"),
+}
 
 
 def import_receipt(
@@ -21,7 +36,7 @@ def import_receipt(
     added: int,
     config: SimulatorConfig,
     calendar: Calendar,
-    language: Language,
+    language: str,
     *,
     chart_stem: str,
     earlier: SimulatorConfig | None = None,
@@ -32,100 +47,140 @@ def import_receipt(
 
     The slow parts may be left out, so that a first receipt need not wait for them.
     """
-    words = WORDING[language]
+    words = words_in(language)
     first, last = (calendar.local(at).date() for at in (reading.first, reading.last))
-    novelty = "all_new" if added >= reading.reviews else "some_new" if added else "none_new"
-    summary = (
-        words["summary"].format(
+    summary = joined(
+        msg("Read **{reviews:,} reviews** of {cards:,} cards, from {first} to {last}.").given(
             reviews=reading.reviews, cards=reading.cards, first=first, last=last
         ),
-        words[novelty].format(added=added),
-        words["untouched"],
+        _novelty(added, reading.reviews),
+        msg("Your file has not been changed, and no cards were added to the vault."),
     )
     blocks = [
-        "# " + words["imported"].format(file=_as_text(reading.file)),
-        words["space"].join(summary),
-        "## " + words["habits_heading"],
-        _bullets(_habits(config, earlier, words)),
+        "# " + words.gettext("Imported {file}", file=_as_text(reading.file)),
+        words.render(summary),
+        "## " + words.gettext("How you study"),
+        _bullets(_habits(config, earlier, words), words),
         _config_table(config, words),
-        words["blended"],
+        words.gettext(
+            "Where you have few reviews, these lean towards those of a typical learner. All "
+            "the numbers are in `simulator-config.json`."
+        ),
     ]
-    verdict = explain_optimisation(optimisation, language) if optimisation else words["working"]
-    blocks += ["## " + words["weights_heading"], verdict]
+    working = words.gettext(
+        "Your FSRS weights are being fitted. The result and a forecast will appear here."
+    )
+    verdict = explain_optimisation(optimisation, language) if optimisation else working
+    blocks += ["## " + words.gettext("Your memory"), verdict]
     outlook = forecast_note(forecast, language, chart_stem) if forecast else Note("", {})
     blocks += [
         outlook.markdown.rstrip(),
-        "## " + words["file_heading"],
-        _bullets(_contents(reading, calendar, words)),
+        "## " + words.gettext("What was in the file"),
+        _bullets(_contents(reading, calendar), words),
     ]
     return Note("\n\n".join(filter(None, blocks)) + "\n", outlook.charts)
 
 
-def refusal_receipt(refusal: Refusal, language: Language) -> str:
-    words = WORDING[language]
-    what, remedy = refusal.explain(language, _as_text)
-    title = words["refused"].format(file=_as_text(refusal.file))
-    return (
-        f"# {title}\n\n{what}\n\n## {words['remedy']}\n\n{remedy}\n\n{words['nothing_changed']}\n"
-    )
+def refusal_receipt(refusal: Refusal, language: str) -> str:
+    words = words_in(language)
+    what, remedy = map(words.render, refusal.explain(_as_text))
+    title = words.gettext("Could not import {file}", file=_as_text(refusal.file))
+    heading = words.gettext("What to do")
+    comfort = words.gettext("Nothing has changed: your settings stand, and the file is as it was.")
+    return f"# {title}\n\n{what}\n\n## {heading}\n\n{remedy}\n\n{comfort}\n"
+
+
+def _novelty(added: int, reviews: int) -> Message:
+    if added >= reviews:
+        return msg("None of them had been imported before.")
+    if added:
+        return msg(
+            "New reviews: {added:,}. The rest were imported before, and count once.", added=added
+        )
+    return msg("All of them were imported before, so nothing was added.")
 
 
 def _habits(
-    config: SimulatorConfig, earlier: SimulatorConfig | None, words: dict[str, str]
-) -> Iterable[str]:
+    config: SimulatorConfig, earlier: SimulatorConfig | None, words: Words
+) -> Iterable[Message]:
     """A sentence per habit, with its old figures where they have changed."""
-    habits = _habit_figures(config, words)
-    old_habits = _habit_figures(earlier or config, words)
-    for key, figures in habits.items():
-        old = old_habits[key]
-        change = "" if old == figures else words[f"{key}_before"].format(*old)
-        yield words[key].format(*figures) + change
+    before = msg("(Before: {share}.)")
+    sentences = (
+        (msg("You know {share} of new cards the first time you see them."), before),
+        (
+            msg("When you remember an older card, you rate it {rating} {share} of the time."),
+            msg("(Before: {rating}, {share} of the time.)"),
+        ),
+        (
+            msg(
+                "After missing an older card, you get it right on the next try {share} of the time."
+            ),
+            before,
+        ),
+        (
+            msg("A review takes you about {passed} seconds, or {missed} if you have forgotten."),
+            msg("(Before: {passed} and {missed} seconds.)"),
+        ),
+    )
+    figures = _habit_figures(config, words), _habit_figures(earlier or config, words)
+    for (habit, change), new, old in zip(sentences, *figures, strict=True):
+        yield joined(habit.given(**new), None if old == new else change.given(**old))
 
 
-def _habit_figures(config: SimulatorConfig, words: dict[str, str]) -> dict[str, tuple[str, ...]]:
+def _habit_figures(config: SimulatorConfig, words: Words) -> list[dict[str, str]]:
     missed, *pass_costs = config.state_rating_costs[1]
     shares = config.review_rating_prob
     passed = sum(share * cost for share, cost in zip(shares, pass_costs, strict=True))
-    usual = words["ratings"].split("|")[1 + shares.index(max(shares))]
-    return {
-        "first_ratings": (f"{1 - config.first_rating_prob[0]:.0%}",),
-        "passes": (usual, f"{max(shares):.0%}"),
-        "retries": (f"{1 - config.relearning_step_transitions[0][0]:.0%}",),
-        "pace": (f"{passed:.0f}", f"{missed:.0f}"),
-    }
+    usual = words.ratings()[1 + shares.index(max(shares))]
+    return [
+        {"share": f"{1 - config.first_rating_prob[0]:.0%}"},
+        {"rating": usual, "share": f"{max(shares):.0%}"},
+        {"share": f"{1 - config.relearning_step_transitions[0][0]:.0%}"},
+        {"passed": f"{passed:.0f}", "missed": f"{missed:.0f}"},
+    ]
 
 
-def _config_table(config: SimulatorConfig, words: dict[str, str]) -> str:
-    costs = zip(words["cost_rows"].split("|"), config.state_rating_costs, strict=True)
+def _config_table(config: SimulatorConfig, words: Words) -> str:
+    first = words.gettext("First rating of a new card")
+    later = words.gettext("Rating of a remembered card")
+    names = words.gettext("Seconds, new card|Seconds, review|Seconds, after a miss")
+    costs = zip(names.split("|"), config.state_rating_costs, strict=True)
     rows: list[Sequence[str]] = [
-        [words["first_rating_row"], *(f"{share:.0%}" for share in config.first_rating_prob)],
-        [words["review_rating_row"], "", *(f"{share:.0%}" for share in config.review_rating_prob)],
+        [first, *(f"{share:.0%}" for share in config.first_rating_prob)],
+        [later, "", *(f"{share:.0%}" for share in config.review_rating_prob)],
         *([name, *(f"{seconds:.1f}" for seconds in row)] for name, row in costs),
     ]
-    return markdown_table(["", *words["ratings"].split("|")], rows)
+    return markdown_table(["", *words.ratings()], rows)
 
 
-def _contents(reading: Reading, calendar: Calendar, words: dict[str, str]) -> Iterable[str]:
-    yield words["format"].format(format=words[reading.format])
-    yield words["rows"].format(rows=reading.rows, skipped=reading.rows - reading.reviews)
-    counts = (
-        *reading.skipped.items(),
-        ("mistimed", reading.mistimed),
-        ("untimed", reading.untimed),
-    )
-    yield from (words[reason].format(count=count) for reason, count in counts if count)
+def _contents(reading: Reading, calendar: Calendar) -> Iterable[Message]:
+    yield msg("Kind of file: {format}", format=_FORMATS[reading.format])
+    skipped = reading.rows - reading.reviews
+    yield msg("Rows read: {rows:,}. Rows skipped: {skipped:,}.", rows=reading.rows, skipped=skipped)
+    yield from (_SKIPS[why].given(count=count) for why, count in reading.skipped.items() if count)
+    if reading.mistimed:
+        yield msg(
+            "Left out of your habits for taking no time, or 20 minutes or more: {count:,}",
+            count=reading.mistimed,
+        )
+    if reading.untimed:
+        yield msg("Not timed, so only the rating counts: {count:,}", count=reading.untimed)
     if reading.state_inferred:
-        yield words["state_inferred"]
+        yield msg(
+            "The file does not say which cards were new, so that was inferred from your ratings."
+        )
     if reading.zone_assumed:
-        yield words["zone_assumed"]
+        yield msg("The file's times name no time zone, so they were read in yours.")
     if start := reading.day_start:
-        yield words["own_day_start"].format(clock=f"{start.clock:%H:%M}" + " UTC" * start.utc)
+        clock = f"{start.clock:%H:%M}" + " UTC" * start.utc
+        yield msg("Days start at {clock}, as the file says.", clock=clock)
     else:
-        yield words["no_day_start"].format(clock=f"{calendar.day_start:%H:%M}")
+        clock = f"{calendar.day_start:%H:%M}"
+        yield msg("The file does not say when your day starts, so {clock} was used.", clock=clock)
 
 
-def _bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)
+def _bullets(lines: Iterable[Message], words: Words) -> str:
+    return "\n".join(f"- {words.render(line)}" for line in lines)
 
 
 def _as_text(text: str) -> str:

@@ -2,8 +2,6 @@ import re
 from datetime import timedelta
 from xml.etree import ElementTree
 
-import pytest
-
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.operations.pages import today
 from canvas_daemon.study.days import to_instant
@@ -225,24 +223,15 @@ def test_a_problem_is_shown_with_its_remedy_until_it_is_mended(desk):
     assert "[!warning]" not in page(desk)
 
 
-@pytest.mark.parametrize(
-    ("subject", "headline"),
-    [
-        ("Study/生物.canvas", "白板 Study/生物.canvas 有问题"),
-        ("folder:Study", "无法读取 Study"),
-        ("graph", "知识图谱暂时不可用"),
-        ("something new", "有一项工作没有完成"),
-    ],
-)
-def test_in_chinese_only_a_problems_detail_is_english(desk, subject, headline):
+def test_in_chinese_only_a_problems_detail_is_english(desk):
     desk.configure(language="zh")
     desk.draw(node("卡", "光合作用", GREEN), path="Study/植物.canvas")
     desk.wait(days=1)
     with desk.open() as workspace, workspace.writing(0) as journal:
-        journal.problems.report(subject, ProblemError("It broke.", "Mend it."), 0)
+        journal.problems.report("graph", ProblemError("It broke.", "Mend it."), 0)
 
-    warning, rest = page(desk).split("> It broke. Mend it.")
-    assert f"> [!warning] {headline}\n" in warning
+    warning, rest = page(desk).split("> **It broke.** Mend it.")
+    assert "> [!warning] 需要你处理\n" in warning
     labels = "".join("".join(chart(desk, c).itertext()) for c in (today.HEAT_MAP, today.FORECAST))
     shown = re.sub(r"`.*?`|\[\[[^|\]]*|<!--.*|canvas-daemon", "", rest + labels)
     assert not re.search("[a-z]", shown)

@@ -1,7 +1,6 @@
 import re
 from datetime import UTC
 from itertools import pairwise
-from string import Formatter
 from typing import get_args
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -10,6 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from canvas_daemon.config.schema import Config
+from canvas_daemon.tuning import forecast_note, receipt
 from canvas_daemon.tuning.charts import Bar, Line, bar_chart, line_chart
 from canvas_daemon.tuning.extraction import extract_config
 from canvas_daemon.tuning.forecast import Reason, make_forecast
@@ -22,7 +22,6 @@ from canvas_daemon.tuning.receipt import import_receipt, refusal_receipt
 from canvas_daemon.tuning.refusals import Cause, Refusal
 from canvas_daemon.tuning.simulation import Deck
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
-from canvas_daemon.tuning.wording import WORDING
 from tests.public_data import public_data
 from tests.tuning.logs import CALENDAR
 
@@ -71,11 +70,11 @@ def test_a_receipt_says_what_was_skipped_and_what_was_already_known():
 @pytest.mark.parametrize("cause", get_args(Cause))
 def test_a_files_name_and_content_stay_text_in_a_refusal(cause, language):
     name = "![[a]] <b>_c_</b> `=d` **e** [f](g) &amp; #h $i$ %%j%% {k}\n# l\\"
-    receipt = refusal_receipt(Refusal(cause, name, 3, name, name), language)
-    spans = [span for block in MarkdownIt().parse(receipt) for span in block.children or ()]
+    note = refusal_receipt(Refusal(cause, name, 3, name, name), language)
+    spans = [span for block in MarkdownIt().parse(note) for span in block.children or ()]
     assert {span.type for span in spans} == {"text"}
     assert [span.content.count(name.replace("\n", " ")) > 0 for span in spans[:2]] == [True, True]
-    assert not re.search(r"(?<!\\)(#h|\$|%%|\[\[)", receipt)
+    assert not re.search(r"(?<!\\)(#h|\$|%%|\[\[)", note)
 
 
 @pytest.mark.parametrize("verdict", get_args(Verdict))
@@ -84,13 +83,10 @@ def test_every_verdict_says_whether_the_weights_changed(verdict):
     assert ("were adopted" if verdict == "adopted" else "were kept") in said
 
 
-def test_both_languages_can_say_everything():
-    def blanks(words):
-        parse = Formatter().parse
-        return {key: {part[1] for part in parse(text)} - {None} for key, text in words.items()}
-
-    assert blanks(WORDING["en"]) == blanks(WORDING["zh"])
-    assert {key for kind in (Format, Skip, Reason) for key in get_args(kind)} <= set(WORDING["en"])
+def test_every_format_skip_and_reason_has_its_sentence():
+    tables = {Format: receipt._FORMATS, Skip: receipt._SKIPS, Reason: forecast_note._ADVICE}
+    for kind, sentences in tables.items():
+        assert set(get_args(kind)) == set(sentences)
 
 
 def test_lines_that_coincide_keep_their_labels_apart():

@@ -11,7 +11,7 @@ from canvas_daemon.study.arranging import in_rounds
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.triggers import CRAM, Want
-from canvas_daemon.surfaces.canvas.legend import legend
+from canvas_daemon.surfaces.canvas.legend import cram_title, legend
 from canvas_daemon.vault.scanning import key_of
 
 
@@ -35,7 +35,7 @@ def cram(workspace: Workspace, path: str, now: Instant) -> None:
 
     wants = [Want(card, CRAM, today) for card in in_rounds(sorted(cards, key=strength))]
     load = load_of(workspace, wants, today)
-    title = words.cram_title.format(escaped(path.rpartition("/")[2].rpartition(".")[0]))
+    title = cram_title(escaped(path.rpartition("/")[2].rpartition(".")[0]), words)
     text = legend(title, today, words, here=load, whole_day=load)
     with journal.transaction():
         intend(workspace, wants, text, CRAM, today, now)

@@ -17,7 +17,6 @@ from canvas_daemon.pages.today_page import (
     Today,
     today_page,
 )
-from canvas_daemon.pages.today_words import TODAY_WORDS
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Published
@@ -59,9 +58,9 @@ def write_today(workspace: Workspace, now: Instant) -> None:
         problems=[problem[:3] for problem in journal.problems.all()],
     )
     if today.has_cards:
-        words = workspace.style.words, TODAY_WORDS[config.language]
-        workspace.folder.replace(HEAT_MAP, heat_map(record.reviews, day, *words))
-        workspace.folder.replace(FORECAST, forecast_chart(workload.forecast, day + 1, *words))
+        words = workspace.style.words
+        workspace.folder.replace(HEAT_MAP, heat_map(record.reviews, day, words))
+        workspace.folder.replace(FORECAST, forecast_chart(workload.forecast, day + 1, words))
     paths = Paths(HEAT_MAP, FORECAST, layout.START_HERE, _maps(offered))
     workspace.folder.replace(_page_path(workspace), today_page(today, paths, config))
 

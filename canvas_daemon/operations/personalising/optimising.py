@@ -21,7 +21,6 @@ from canvas_daemon.study.days import DAY, Instant
 from canvas_daemon.study.facts import WeightsSet
 from canvas_daemon.tuning.optimisation import Optimisation, explain_optimisation
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
-from canvas_daemon.tuning.wording import WORDING
 from canvas_daemon.vault import layout
 
 WEIGHTS_NOTE = f"{layout.REVIEWS}/FSRS weights.md"
@@ -121,7 +120,10 @@ def undo_adoption(workspace: Workspace, now: Instant) -> WeightsSet:
     rehearsal = workspace.rehearse(earlier)
     with workspace.writing(now) as journal:
         undo = WeightsSet(now, _earlier_weights(workspace), _UNDO)
-        _change(workspace, undo, WORDING[workspace.config.language]["went_back"], rehearsal)
+        why = workspace.style.words.gettext(
+            "You undid the last change, so the weights are as they were before it."
+        )
+        _change(workspace, undo, why, rehearsal)
         journal.meta.set(_LAST_RUN, _LastRun(now, journal.reviews.count()))
     return undo
 
@@ -180,7 +182,7 @@ def _change(
 ) -> None:
     workspace.record(change, rehearsal)
     date = workspace.calendar.local(change.at).date()
-    title = WORDING[workspace.config.language]["weights_changed"].format(date=date)
+    title = workspace.style.words.gettext("Your FSRS weights changed on {date}", date=date)
     weights = ", ".join(f"{weight:.4f}" for weight in workspace.scheduler.weights)
     note = f"# {title}\n\n{why}\n\n```\n{weights}\n```\n"
     _write(workspace, lambda: workspace.folder.replace(WEIGHTS_NOTE, note))

@@ -6,17 +6,28 @@ from typing import NamedTuple
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.sizing import height_for
 from canvas_daemon.formats.quoting import callout, contained, quoted
+from canvas_daemon.locales import Words, msg, words_in
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.facts import Answer, Marking, Review, Verdict
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.surfaces.canvas.style import Style
-from canvas_daemon.surfaces.words import WORDS, Words
 
 _CALLOUTS = {
     Rating.AGAIN: "failure",
     Rating.HARD: "warning",
     Rating.GOOD: "success",
     Rating.EASY: "success",
+}
+_FAULTS = {
+    "no_answer": msg("That does not answer the question."),
+    "copied_question": msg("That repeats the question."),
+    "guesses": msg("That is a list of guesses."),
+    "negation": msg("Negated: {phrase}"),
+    "opposite": msg("The opposite: {phrase}"),
+    "number": msg("Wrong number: {phrase}"),
+    "unit": msg("Wrong unit: {phrase}"),
+    "formula": msg("Wrong formula: {phrase}"),
+    "swapped": msg("The wrong way round: {phrase}"),
 }
 _MOST_MISSING = 6
 _HEIGHT_WITHOUT_BACK = 300
@@ -29,7 +40,8 @@ class Outcome(NamedTuple):
 
 
 def heading(number: int, words: Words) -> str:
-    return words.card_heading.format(number)
+    # Translators: published canvases link to this heading. Once released, it must never change.
+    return words.gettext("Card {number}", number=number)
 
 
 def shown_back(card: Card) -> str | None:
@@ -45,7 +57,7 @@ def feedback_height(card: Card, width: int) -> int:
 
 def feedback_note(outcomes: Sequence[Outcome], heading_language: str, style: Style) -> str:
     return "\n".join(
-        f"#### {heading(number, WORDS[heading_language])}\n\n{_section(outcome, style)}\n"
+        f"#### {heading(number, words_in(heading_language))}\n\n{_section(outcome, style)}\n"
         for number, outcome in enumerate(outcomes, start=1)
     )
 
@@ -53,35 +65,53 @@ def feedback_note(outcomes: Sequence[Outcome], heading_language: str, style: Sty
 def _section(outcome: Outcome, style: Style) -> str:
     card, review, answer = outcome
     words = style.words
+    not_answered = words.gettext("Your result appears here once you answer.")
     if card is None:
-        return f"*{words.not_answered}*"
+        return f"*{not_answered}*"
     if card.suspended and not card.face.suspended and not review:
-        return callout("note", words.suspended_title, words.suspended)
+        remedy = words.gettext(
+            "To bring it back, take the cyan off, or rate the card on its own canvas."
+        )
+        return callout("note", words.gettext("Suspended"), remedy)
     marking = answer.marking if answer else None
     remarks = _remarks(marking, words) if marking else []
     if review:
         result = _rated(card, review, marking, remarks, words)
     elif marking and not marking.sure:
-        result = callout("question", words.unsure_title, "\n".join([words.ask_colour, *remarks]))
+        ask = words.gettext("The grader is unsure. Compare with the back, and colour your answer.")
+        result = callout("question", words.gettext("Not sure"), "\n".join([ask, *remarks]))
     elif marking:
-        result = callout("note", words.taken_back, "\n".join(remarks))
-    elif answer and answer.text and not card.back:
-        result = callout("question", words.no_back_title, words.no_back_to_grade)
+        result = callout("note", words.gettext("Not counted"), "\n".join(remarks))
     elif answer and answer.text and not markdown.has_words(card.back or ""):
-        result = callout("question", words.no_back_title, words.only_a_picture)
+        result = callout(
+            "question", words.gettext("Your turn to judge"), _why_ungraded(card, words)
+        )
     else:
-        return f"*{words.not_answered}*"
+        return f"*{not_answered}*"
     back = shown_back(card)
     key = " ".join(f"{style.swatch(r)}\u00a0{words.rating(r)}" for r in style.colours)
-    due = card.memory.due if review and card.memory else None
-    paragraphs = [
-        result,
-        back and f"**{words.back}**\n{quoted(back)}",
-        words.next_review.format(f"**{words.date(due)}**") if due else "",
-        words.overrule.format(key) if review and review.verdict.basis == "grader" else "",
-        "" if review else key,
-    ]
+    paragraphs = [result]
+    if back:
+        paragraphs.append("**" + words.pgettext("of a card", "Back") + f"**\n{quoted(back)}")
+    if review and card.memory:
+        due = f"**{words.date(card.memory.due)}**"
+        paragraphs.append(words.gettext("Next review: {date}", date=due))
+    if not review:
+        paragraphs.append(key)
+    elif review.verdict.basis == "grader":
+        paragraphs.append(words.gettext("To overrule, colour your answer: {colours}", colours=key))
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _why_ungraded(card: Card, words: Words) -> str:
+    if card.back:
+        return words.gettext(
+            "The back is a picture, so compare for yourself and colour your answer."
+        )
+    return words.gettext(
+        "This card has no back to grade against, so colour your answer. Rated Good or "
+        "Easy, it becomes the back."
+    )
 
 
 def _rated(
@@ -89,32 +119,39 @@ def _rated(
 ) -> str:
     if review.verdict.basis == "grader":
         if marking and not marking.sure:
-            capped = review.rating == Rating.HARD
-            remarks = [words.unsure_capped if capped else words.unsure, *remarks]
+            capped = words.gettext("The grader is unsure, so it gives no more than Hard.")
+            unsure = words.gettext("The grader is unsure. Compare with the back.")
+            remarks = [capped if review.rating == Rating.HARD else unsure, *remarks]
     else:
         under = review.overruled
         if under and under.basis == "grader" and under.rating != review.rating:
-            remarks = [words.overruled.format(_verdict(under, words))]
+            remarks = [words.gettext("The grader said {verdict}.", verdict=_verdict(under, words))]
         if not card.face.back and review.answer and review.answer == card.approved_answer:
-            remarks = [words.kept_as_back]
+            remarks = [words.gettext("Your answer is now this card's back.")]
     return callout(_CALLOUTS[review.rating], _verdict(review.verdict, words), "\n".join(remarks))
 
 
 def _verdict(verdict: Verdict, words: Words) -> str:
-    basis = words.by_colour if verdict.score is None else f"{verdict.score}/100"
+    basis = words.gettext("your colour") if verdict.score is None else f"{verdict.score}/100"
     return f"{words.rating(verdict.rating)} · {basis}"
 
 
 def _remarks(marking: Marking, words: Words) -> list[str]:
     remarks = [
-        words.faults.get(kind, words.faults[""]).format(_phrase(text))
+        words.render(_FAULTS.get(kind, msg("Wrong: {phrase}")).given(phrase=_phrase(text)))
         for kind, text in marking.faults
     ]
     if marking.missing:
-        phrases = map(_phrase, marking.missing[:_MOST_MISSING])
-        remarks.append(words.missing.format(words.comma.join(phrases)))
+        comma = words.pgettext("between phrases", "; ")
+        phrases = comma.join(map(_phrase, marking.missing[:_MOST_MISSING]))
+        remarks.append(words.gettext("Missing: {phrases}", phrases=phrases))
     if marking.fallback:
-        remarks.append(words.fell_back.format(markdown.escaped(marking.fallback)))
+        cause = markdown.escaped(marking.fallback)
+        remarks.append(
+            words.gettext(
+                "The built-in grader stood in for the one you chose: {cause}", cause=cause
+            )
+        )
     return remarks
 
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from canvas_daemon.config.schema import Triggers
+from canvas_daemon.locales import Words
 from canvas_daemon.study.days import Day
-from canvas_daemon.surfaces.words import Words, counted
 
 
 class Load(NamedTuple):
@@ -14,18 +14,21 @@ class Load(NamedTuple):
 
 def trigger_title(trigger: int, triggers: Triggers, words: Words) -> str:
     delays = {
-        1: counted(words.hours, triggers.trigger_1.hours),
-        2: counted(words.days, triggers.trigger_2.days),
-        3: counted(words.days, triggers.trigger_3.days),
+        1: words.ngettext("{count:,g} hour", "{count:,g} hours", triggers.trigger_1.hours),
+        2: words.days(triggers.trigger_2.days),
+        3: words.days(triggers.trigger_3.days),
     }
     if trigger in delays:
-        return words.milestone_title.format(delays[trigger])
-    return words.adaptive_title
+        return words.gettext("Review after {delay}", delay=delays[trigger])
+    return words.gettext("Due for review")
 
 
-def load_text(load: Load, words: Words) -> str:
-    minutes = words.about_minutes.format(max(1, round(load.seconds / 60)))
-    return f"{counted(words.cards, load.cards)} · {minutes}"
+def cram_title(canvas: str, words: Words) -> str:
+    return words.gettext("Cram: {canvas}", canvas=canvas)
+
+
+def time_needed(load: Load, words: Words) -> str:
+    return words.gettext("about {minutes} min", minutes=max(1, round(load.seconds / 60)))
 
 
 def legend(
@@ -39,12 +42,33 @@ def legend(
     day_is_full: bool = False,
     graph_unavailable: bool = False,
 ) -> str:
-    notes = [
-        words.whole_day.format(load_text(whole_day, words)) if whole_day != here else "",
-        counted(words.waiting if day_is_full else words.new_waiting, waiting) if waiting else "",
-        words.graph_unavailable if graph_unavailable else "",
-    ]
-    summary = f"**{words.date(day)}** · {load_text(here, words)}"
-    return "\n\n".join(
-        filter(None, [f"# {title}", summary, " ".join(filter(None, notes)), words.how_to])
+    notes = []
+    if whole_day != here:
+        notes.append(words.gettext("Today in all: {load}.", load=_load_text(whole_day, words)))
+    if waiting:
+        notes.append(_put_off(waiting, day_is_full, words))
+    if graph_unavailable:
+        notes.append(words.gettext("The graph was unavailable, so these are the due cards only."))
+    summary = f"**{words.date(day)}** · {_load_text(here, words)}"
+    how_to = words.gettext(
+        "Type in the yellow node, or give it one of these colours. Cyan suspends a card."
+    )
+    return "\n\n".join(filter(None, [f"# {title}", summary, " ".join(notes), how_to]))
+
+
+def _load_text(load: Load, words: Words) -> str:
+    return f"{words.cards(load.cards)} · {time_needed(load, words)}"
+
+
+def _put_off(cards: int, day_is_full: bool, words: Words) -> str:
+    if day_is_full:
+        return words.ngettext(
+            "{count:,} more card is put off to keep within your daily limit.",
+            "{count:,} more cards are put off to keep within your daily limit.",
+            cards,
+        )
+    return words.ngettext(
+        "{count:,} more card is put off: a new canvas comes in at `limits.new_per_day`.",
+        "{count:,} more cards are put off: a new canvas comes in at `limits.new_per_day`.",
+        cards,
     )

@@ -7,6 +7,7 @@ from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.model import PURPLE, YELLOW, Canvas, Edge, Node
 from canvas_daemon.formats.canvas.sizing import GRID, height_for
 from canvas_daemon.formats.quoting import callout, contained, excerpt
+from canvas_daemon.locales import Words, msg
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.triggers import Want
@@ -21,6 +22,11 @@ _GUTTER = 120
 _ROW_GAP = 80
 _ANSWER_HEIGHTS = (120, 360)
 _EMBEDDED_NOTE_HEIGHT = 640  # A whole note scrolls, or one card would fill the screen.
+_REASONS = {
+    "prerequisite": msg("You missed “{front}”, which builds on this."),
+    "neighbour": msg("You missed “{front}”, which is linked to this."),
+    "similar": msg("You missed “{front}”, which is like this."),
+}
 
 
 class Item(NamedTuple):
@@ -59,8 +65,9 @@ def legend_nodes(
     height = height_for(text, width)
     yield Node("legend", "text", 0, 0, width, height, text=text)
     swatch_width = (width - 3 * GRID) // 4
+    hints = style.words.gettext("I forgot|Only just|I knew it|No effort").split("|")
     for column, (rating, colour) in enumerate(style.colours.items()):
-        label = f"**{style.words.rating(rating)}** · {style.words.rating_hints[rating - 1]}"
+        label = f"**{style.words.rating(rating)}** · {hints[rating - 1]}"
         x = column * (swatch_width + GRID) + (width + _GUTTER if side_by_side else 0)
         y = 0 if side_by_side else height + GRID
         size = swatch_width, height if side_by_side else height_for(label, swatch_width)
@@ -73,18 +80,19 @@ def _cell(item: Item, style: Style) -> _Cell:
     # What leads to a card frames the question. What follows from it would answer it.
     remarks = _context(card, points_here=True)
     if missed := item.want.missed:
-        remarks.append(f"*{words.reasons[item.want.relation].format(excerpt(missed.face.front))}*")
+        reason = _REASONS[item.want.relation].given(front=excerpt(missed.face.front))
+        remarks.append(f"*{words.render(reason)}*")
     if remarks:
         front = "\n\n".join([contained(front), *remarks])
     intervals = " ".join(
-        f"{style.swatch(rating)}\u00a0{words.span(item.intervals[rating])}"
+        f"{style.swatch(rating)}\u00a0{_span(item.intervals[rating], words)}"
         for rating in style.colours
     )
-    source = words.source.format(markdown.link_to(card.file, card.file_name))
+    source = words.gettext("From {canvas}", canvas=markdown.link_to(card.file, card.file_name))
     back = callout(
         "question",
-        words.show_back,
-        shown_back(card) or words.no_back,
+        words.gettext("Show the back"),
+        shown_back(card) or words.gettext("This card has no back yet. Rate yourself by colour."),
         *_context(card, points_here=False),
         intervals,
         source,
@@ -103,6 +111,14 @@ def _cell(item: Item, style: Style) -> _Cell:
         min(feedback_height(card, _SIDE_WIDTH), _EMBEDDED_NOTE_HEIGHT),
     )
     return _Cell(item.key, front, back, front_height, height)
+
+
+def _span(days: int, words: Words) -> str:
+    if days < 100:
+        return words.gettext("{days}d", days=days)
+    if days < 365:
+        return words.gettext("{months}mo", months=round(days / 30.4))
+    return words.gettext("{years:g}y", years=round(days / 365.25, 1))
 
 
 def _context(card: Card, *, points_here: bool) -> list[str]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from canvas_daemon.config.schema import Config
+from canvas_daemon.locales import Words, words_in
 from canvas_daemon.study.ratings import Rating, colours_of
-from canvas_daemon.surfaces.words import WORDS, Words
 
 _SQUARES = {"1": "🟥", "2": "🟧", "4": "🟩", "5": "🟦", "6": "🟪"}
 
@@ -20,7 +20,7 @@ class Style:
     @classmethod
     def of(cls, config: Config) -> Self:
         listed = {rating: colours_of(rating, config.rating.colours) for rating in Rating}
-        return cls(WORDS[config.language], {r: each[0] for r, each in listed.items() if each})
+        return cls(words_in(config.language), {r: each[0] for r, each in listed.items() if each})
 
     def swatch(self, rating: Rating) -> str:
         colour = self.colours[rating]

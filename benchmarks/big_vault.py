@@ -5,11 +5,12 @@ import os
 import random
 from pathlib import Path
 
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.days import DAY, HOUR, Instant
 from canvas_daemon.study.facts import Offer, Published, Review, Reviewed, Verdict
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.ratings import Rating
+from canvas_daemon.workspace.workspace import Workspace
 
 CARDS_PER_CANVAS = 10
 NOTES_PER_CANVAS = 20
@@ -62,18 +63,20 @@ def add_history(workspace: Workspace, now: Instant) -> None:
     """Bring each card to ten reviews, each with its offer, written straight into the journal."""
     chance = random.Random(0)
     by_day = {day: [] for day in range(2, HISTORY_DAYS)}
-    with workspace.writing(now) as journal, journal.transaction():
+    # Without its scheduling, so that the cards are replayed once, at the end.
+    journal = Journal(workspace.setup.state.journal)
+    with workspace.writing(now), journal, journal.transaction():
         for card in journal.cards.ids():
             for day in chance.sample(range(2, HISTORY_DAYS), REVIEWS_PER_CARD - 1):
                 by_day[day].append(Offer(digest(card, day, size=6), card))
         for ago, offers in sorted(by_day.items(), reverse=True):
             at = now - ago * DAY
-            day = workspace.calendar.day(at)
+            day = workspace.setup.calendar.day(at)
             journal.append(Published(at, f"history_{ago}", 4, day, "", tuple(offers)))
             for key, card in ((offer.key, offer.card) for offer in offers):
                 verdict = Verdict("colour", Rating(chance.choices((1, 2, 3, 4), (1, 1, 7, 1))[0]))
                 when = at + chance.randrange(HOUR)
                 journal.append(Reviewed(when, Review(key, card, when, verdict, when, offer=key)))
             journal.offers.feedback_written(f"history_{ago}")
-        journal.meta.set("scheduled_by", None)
-        workspace.follow_settings()
+    with workspace.writing(now) as journal, journal.transaction():
+        journal.memories.replay(journal.cards.ids())

@@ -18,18 +18,20 @@ from pathlib import Path
 from statistics import median
 
 from canvas_daemon.config.schema import Config
-from canvas_daemon.operations.intake.scanning import scan
-from canvas_daemon.operations.offering import choosing, firing, publishing
-from canvas_daemon.operations.offering.timetable import owed_firing
-from canvas_daemon.operations.pages import maps, today
-from canvas_daemon.operations.setup import Setup, calendar_of
-from canvas_daemon.operations.state_dir import StateDir
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.offering import firing, publishing
+from canvas_daemon.offering.choice import choose_quickly
+from canvas_daemon.offering.timetable import owed_firing
+from canvas_daemon.pages import maps, today
+from canvas_daemon.passes import take_in
 from canvas_daemon.study.days import DAY, MINUTE, to_instant
 from canvas_daemon.study.facts import Review, Reviewed, Verdict
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.vault import layout
+from canvas_daemon.vault.writing import ReviewsFolder
+from canvas_daemon.workspace.setup import Setup, calendar_of
+from canvas_daemon.workspace.state_dir import StateDir
+from canvas_daemon.workspace.workspace import Workspace
 
 START = to_instant(datetime(2026, 3, 2, 10, tzinfo=UTC))
 CARDS_PER_CANVAS, REVIEWS_PER_CARD, HISTORY_DAYS = 10, 10, 300
@@ -51,8 +53,8 @@ def study_for_a_while(workspace, canvases):
         ]
         edges = [{"id": n["id"], "fromNode": nodes[0]["id"], "toNode": n["id"]} for n in nodes[1:]]
         canvas = {"nodes": [box | node for node in nodes], "edges": edges}
-        save(workspace.vault / f"Study/{number}.canvas", canvas, begun)
-    scan(workspace, begun)
+        save(workspace.setup.vault / f"Study/{number}.canvas", canvas, begun)
+    take_in(workspace.journal, workspace.setup, begun)
     reviews = sorted(
         (START - day * DAY, card)
         for card in workspace.journal.cards.ids()
@@ -62,8 +64,6 @@ def study_for_a_while(workspace, canvases):
         for at, card in reviews:
             verdict = Verdict("colour", chance.choices(list(Rating), (10, 10, 70, 10))[0])
             workspace.journal.append(Reviewed(at, Review(digest(card, at), card, at, verdict, at)))
-    workspace.journal.meta.set("scheduled_by", None)
-    workspace.follow_settings()
 
 
 def timed(work, *arguments):
@@ -74,31 +74,37 @@ def timed(work, *arguments):
 
 
 def measure(workspace, now, baseline):
-    row = {"baseline": timed(baseline)[:2], "page": timed(today.write_today, workspace, now)[:2]}
-    drawing = maps.Maps()
-    slices = [timed(drawing.write_some, workspace, now)]
+    row = {
+        "baseline": timed(baseline)[:2],
+        "page": timed(today.write_today, workspace.journal, workspace.setup, now)[:2],
+    }
+    drawing = maps.Maps(workspace.setup.vault, workspace.setup.config.language)
+    slices = [timed(drawing.write_some, workspace.journal, now)]
     while slices[-1][2]:
-        slices.append(timed(drawing.write_some, workspace, now))
+        slices.append(timed(drawing.write_some, workspace.journal, now))
     row["all maps"] = sum(each[0] for each in slices), sum(each[1] for each in slices)
     row["longest slice"] = max(slices)[:2]
     return row
 
 
 def fire(workspace, now):
-    scan(workspace, now)
-    owed = owed_firing(workspace, now)
-    choice = choosing.choose_simply(workspace, owed, choosing.offerable(workspace, owed))
-    firing.fire(workspace, owed, choice, now)
-    publishing.write_intended(workspace)
+    take_in(workspace.journal, workspace.setup, now)
+    journal, setup = workspace.journal, workspace.setup
+    owed = owed_firing(journal.offers, setup.config.triggers, setup.calendar, now)
+    firing.fire(journal, setup, owed, choose_quickly(journal, setup.config, owed), now)
+    publishing.write_intended(journal.offers, ReviewsFolder(setup.vault))
+    publishing.tidy(journal.offers, setup, [owed], now)
 
 
 def review(workspace, published, offer, now):
     path = layout.review_canvas(published.name)
-    canvas = json.loads((workspace.vault / path).read_bytes())
+    canvas = json.loads((workspace.setup.vault / path).read_bytes())
     next(node for node in canvas["nodes"] if node["id"] == f"a_{offer.key}")["color"] = "4"
-    save(workspace.vault / path, canvas, now)
-    scan(workspace, now, [path])
-    publishing.write_feedback(workspace)
+    save(workspace.setup.vault / path, canvas, now)
+    take_in(workspace.journal, workspace.setup, now, [path])
+    publishing.write_feedback(
+        workspace.journal, ReviewsFolder(workspace.setup.vault), workspace.setup.config
+    )
 
 
 def live(workspace, number, rows):
@@ -106,14 +112,16 @@ def live(workspace, number, rows):
     rows["firing" if number else "first run"].append(
         measure(workspace, now, lambda: fire(workspace, now))
     )
-    published = workspace.journal.offers.published_for(workspace.calendar.day(now))
+    published = workspace.journal.offers.published_for(workspace.setup.calendar.day(now))
     offers = [(each, offer) for each in published for offer in each.offers]
     for answered in offers[:REVIEWS_PER_DAY]:
         now += MINUTE
         rows["review"].append(
             measure(workspace, now, lambda a=answered, at=now: review(workspace, *a, at))
         )
-    rows["idle scan"].append(measure(workspace, now, lambda: scan(workspace, now)))
+    rows["idle scan"].append(
+        measure(workspace, now, lambda: take_in(workspace.journal, workspace.setup, now))
+    )
 
 
 def main():

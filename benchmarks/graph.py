@@ -20,16 +20,15 @@ from string import ascii_lowercase
 
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.config.schema import Fsrs
+from canvas_daemon.graph import tasks
 from canvas_daemon.graph.opening import opened
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.operations.background import graph_tasks
-from canvas_daemon.operations.background.workers import Call, Worker
-from canvas_daemon.operations.replaying import replay
+from canvas_daemon.journal.memories import Scheduling
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import DAY, Calendar
-from canvas_daemon.study.memory import Scheduler
 from canvas_daemon.study.ratings import Rating
+from canvas_daemon.workers.worker import Call, Worker
 
 # isort: split
 # After canvas_daemon.graph, which turns telemetry off.
@@ -63,7 +62,6 @@ def fill(journal, cards):
         return " ".join(rng.choices(words, cum_weights=weights, k=length))
 
     own_words = {f"c{number}": word() for number in range(cards)}
-    scheduler = Scheduler(Fsrs(), CALENDAR)
     with journal.transaction():
         for number, (card, own) in enumerate(own_words.items()):
             face = facts.Face(text(8), f"{text(rng.randint(3, 60))} {own}")
@@ -74,7 +72,6 @@ def fill(journal, cards):
         for turn in range(REVIEWS_PER_CARD):
             for card in own_words:
                 review(journal, card, START + turn * turn * DAY, rng.choice(list(Rating)))
-        replay(journal, scheduler, own_words)
     return own_words
 
 
@@ -92,7 +89,7 @@ def processor_seconds():
 
 def in_a_new_process(task, *arguments):
     with Worker("graph") as worker:
-        return worker.submit(Call(f"{graph_tasks.__name__}:{task}", arguments)).result()
+        return worker.submit(Call(f"{tasks.__name__}:{task}", arguments)).result()
 
 
 async def save_one_at_a_time(target):
@@ -118,21 +115,21 @@ async def save_one_at_a_time(target):
 def measure(settings, cards, folder):
     target = GraphTarget(settings, folder / "graph", f"benchmark{cards}")
     path = folder / "journal.sqlite"
-    with Journal(path) as journal:
+    with Journal(path, Scheduling(Fsrs(), CALENDAR)) as journal:
         own_words = fill(journal, cards)
         print(f"{settings.backend}: {cards:,} cards, {journal.reviews.count():,} reviews")
         timed("rebuild, in a new process", in_a_new_process, "sync", target, path, CALENDAR)
         review(journal, "c0", START + 100 * DAY)
         timed("one review, in a new process", in_a_new_process, "sync", target, path, CALENDAR)
         review(journal, "c0", START + 101 * DAY)
-        timed("one review", graph_tasks.sync, target, path, CALENDAR)
-        timed("every memory state", graph_tasks.sync, target, path, CALENDAR, True)
+        timed("one review", tasks.sync, target, path, CALENDAR)
+        timed("every memory state", tasks.sync, target, path, CALENDAR, True)
         timed("search, in a new process", in_a_new_process, "search", target, own_words["c7"], 10)
         sample = random.Random(1).sample(sorted(own_words), QUERIES)
-        timed(f"neighbours of {QUERIES} cards", graph_tasks.neighbours, target, sample)
-        entries = timed("read every fact", graph_tasks.read_entries, target)
-        assert entries == list(journal.entries())
-    found = sum(graph_tasks.search(target, own_words[card], 1) == [card] for card in sample)
+        timed(f"neighbours of {QUERIES} cards", tasks.neighbours, target, sample)
+        entries = timed("read every fact", tasks.read_entries, target)
+        assert entries == list(journal.facts.entries())
+    found = sum(tasks.search(target, own_words[card], 1) == [card] for card in sample)
     print(f"  a card's own word put it first in {found} of {QUERIES} searches")
     each = asyncio.run(save_one_at_a_time(target))
     print(f"  baseline: {each * 1000:.1f} ms an episode, so {each * len(entries):.0f} s for all")

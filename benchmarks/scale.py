@@ -18,12 +18,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks import big_vault
-from canvas_daemon.operations import clock, passes
-from canvas_daemon.operations.background.graph_job import graph_lag
-from canvas_daemon.operations.background.jobs import Jobs
-from canvas_daemon.operations.intake.scanning import scan
-from canvas_daemon.operations.setup import Flags, find_setup
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon import clock, passes
+from canvas_daemon.offering.firing import ChoosingJob
+from canvas_daemon.safekeeping.graph_sync import graph_lag
+from canvas_daemon.workers.jobs import Jobs
+from canvas_daemon.workspace.setup import Flags, find_setup
+from canvas_daemon.workspace.workspace import Workspace
 
 COMMAND = [sys.executable, "-m", "canvas_daemon"]
 SAMPLES = 100
@@ -85,10 +85,10 @@ class Bench:
 
     def scan(self, hints=None) -> None:
         with self.workspace.writing(clock.now()):
-            scan(self.workspace, clock.now(), hints)
+            passes.take_in(self.workspace.journal, self.workspace.setup, clock.now(), hints)
 
     def whole_pass(self) -> None:
-        with Jobs([]) as jobs:
+        with Jobs([ChoosingJob(self.workspace.setup)]) as jobs:
             passes.run_to_completion(self.workspace, jobs, clock.now)
 
     def last_review(self) -> int:
@@ -212,15 +212,16 @@ def save_during_a_firing(bench: Bench) -> float:
 
 def measure_daemon(bench: Bench) -> None:
     with bench.daemon() as process:
+        journal, graph = bench.workspace.journal, bench.workspace.setup.config.graph
         samples, peak = [], 0.0
-        while bench.workspace.journal.meta.get("graph", list) is None:
+        while graph_lag(journal, graph) == journal.facts.last_seq():
             samples.append(bench.save_and_wait())
             with suppress(OSError, KeyError):
                 peak = max([peak, *(megabytes(pid, "VmHWM") for pid in workers(process.pid))])
             time.sleep(0.1)
         report("save to commit, during a graph rebuild", percentiles(samples))
         report("largest worker's peak memory", f"{peak:.0f} MB")
-        wait_until(lambda: graph_lag(bench.workspace) == 0, pause=0.2)
+        wait_until(lambda: graph_lag(journal, graph) == 0, pause=0.2)
     with bench.daemon() as process:
         report("start to ready", f"{process.ready:.2f} s")
         report(

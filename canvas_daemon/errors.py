@@ -1,5 +1,7 @@
 """Failures that a person can act on."""
 
+from typing import Self
+
 
 class ProblemError(Exception):
     """What happened, to which file, and what to do next. Shown without a traceback."""
@@ -19,3 +21,14 @@ class UsageError(ProblemError):
     """A bad argument or setting: trying again cannot help."""
 
     exit_code = 2
+
+
+class NewerFormatError(ProblemError):
+    """What is stored is not damaged, only beyond this release."""
+
+    @classmethod
+    def at(cls, where: str) -> Self:
+        return cls(
+            f"{where} was written by a newer canvas-daemon.",
+            "Upgrade canvas-daemon to read it. It has not been touched.",
+        )

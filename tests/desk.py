@@ -9,16 +9,17 @@ from typing import NamedTuple
 import yaml
 from click.testing import CliRunner
 
+from canvas_daemon import passes
 from canvas_daemon.cli import main
-from canvas_daemon.operations import passes, reports
-from canvas_daemon.operations.background.graph_job import GraphJob
-from canvas_daemon.operations.background.job_list import all_jobs
-from canvas_daemon.operations.background.jobs import Jobs
-from canvas_daemon.operations.offering.planning import TrainingJob
-from canvas_daemon.operations.setup import Flags, find_setup
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.offering.policy import TrainingJob
+from canvas_daemon.reports import lists
+from canvas_daemon.reports.status import status_of
+from canvas_daemon.safekeeping.graph_sync import GraphJob
 from canvas_daemon.study.days import to_instant
 from canvas_daemon.study.ids import digest
+from canvas_daemon.workers.jobs import Jobs
+from canvas_daemon.workspace.setup import Flags, find_setup
+from canvas_daemon.workspace.workspace import Workspace
 
 RED, ORANGE, YELLOW, GREEN, CYAN, PURPLE = "123456"
 AGAIN, HARD, GOOD, EASY = 1, 2, 3, 4
@@ -89,7 +90,8 @@ class Desk:
         return self.run()
 
     def run(self):
-        kept = [job for job in all_jobs() if not isinstance(job, self.skipped_jobs)]
+        every = passes.all_jobs(find_setup(self.flags))
+        kept = [job for job in every if not isinstance(job, self.skipped_jobs)]
         with self.open() as workspace, Jobs(kept) as jobs:
             return passes.run_to_completion(workspace, jobs, lambda: to_instant(self.now))
 
@@ -174,18 +176,19 @@ class Desk:
 
     def cards(self):
         with self.open() as workspace:
-            return [reports.card_row(workspace, card) for card in workspace.journal.cards.active()]
+            calendar = workspace.setup.calendar
+            return [lists.card_row(card, calendar) for card in workspace.journal.cards.active()]
 
     def history(self):
         with self.open() as workspace:
-            return reports.history(workspace, None, None, to_instant(self.now))
+            return lists.history(workspace.journal, None, None, to_instant(self.now))
 
     def ratings(self):
         return [review.rating for review in self.history()]
 
     def status(self):
         with self.open() as workspace:
-            return reports.status(workspace, to_instant(self.now))
+            return status_of(workspace.journal, workspace.setup, to_instant(self.now))
 
     def problems(self):
         return [f"{problem.what} {problem.remedy}" for problem in self.status().problems]

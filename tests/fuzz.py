@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["canvas_daemon"]):
     from canvas_daemon.config.schema import Config, Study
     from canvas_daemon.errors import ProblemError
     from canvas_daemon.formats import markdown
-    from canvas_daemon.formats.canvas.reading import UnreadableCanvasError, parse_canvas
+    from canvas_daemon.formats.canvas.reading import UnreadableError, parse_canvas
     from canvas_daemon.formats.canvas.sizing import height_for
     from canvas_daemon.formats.canvas.writing import dump_canvas
     from canvas_daemon.formats.quoting import callout, contained
@@ -35,7 +35,7 @@ SCRATCH = Path(tempfile.mkdtemp())
 
 
 def canvas(data):
-    with suppress(UnreadableCanvasError):
+    with suppress(UnreadableError):
         parsed = parse_canvas(data)
         offers_on(parsed)
         links_on(parsed, {node.id: [node.id] for node in parsed.nodes})

@@ -10,9 +10,9 @@ from canvas_daemon.api.guard import Guard
 from canvas_daemon.api.models import Health
 from canvas_daemon.api.refusals import explain_refusals
 from canvas_daemon.api.routes import refusals, review_routes
-from canvas_daemon.operations.setup import Setup
-from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.vault.scanning import require_vault
+from canvas_daemon.workspace.setup import Setup
+from canvas_daemon.workspace.workspace import Workspace
 
 
 def build_app(current_setup: Callable[[], Setup], on_write: Callable[[], None]) -> FastAPI:
@@ -31,7 +31,7 @@ def build_app(current_setup: Callable[[], Setup], on_write: Callable[[], None]) 
     def health() -> Health:
         """Whether the daemon has problems. It needs no token."""
         with Workspace(current_setup()) as workspace:
-            require_vault(workspace.vault)
+            require_vault(workspace.setup.vault)
             problems = len(workspace.journal.problems.all())
         return Health(status="degraded" if problems else "ok", problems=problems)
 

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from canvas_daemon.api.refusals import refusal
 from canvas_daemon.api.token import api_token
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.setup import Setup
+from canvas_daemon.workspace.setup import Setup
 
 MAX_BODY_BYTES = 16 * 1024
 

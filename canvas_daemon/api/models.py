@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from canvas_daemon.operations.card_schedule import State
+from canvas_daemon.reports.schedule import State
 from canvas_daemon.study.facts import Basis
 
 NAME_HELP = "A canvas node id, or a card id."

@@ -7,14 +7,15 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from canvas_daemon.api.completion import DormantCardError, KeyReusedError
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.completion import KeyReusedError, UnusableCardError
-from canvas_daemon.operations.workspace import UnknownCardError
+from canvas_daemon.journal.cards import AmbiguousCardError, UnknownCardError
 
 _SEE_DOCS = "See /docs for the routes and what they take."
 _STATUS_AND_FIELD: dict[type[ProblemError], tuple[int, str]] = {
     UnknownCardError: (404, "node_id"),
-    UnusableCardError: (409, "node_id"),
+    AmbiguousCardError: (409, "node_id"),
+    DormantCardError: (409, "node_id"),
     KeyReusedError: (409, "Idempotency-Key"),
 }
 

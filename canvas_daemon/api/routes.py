@@ -8,12 +8,13 @@ import msgspec
 from fastapi import APIRouter, Depends, Header, Path, Query, Security
 from fastapi.security import HTTPBearer
 
-from canvas_daemon.api import models
-from canvas_daemon.operations import clock, completion, reports
-from canvas_daemon.operations.card_schedule import schedule_of
-from canvas_daemon.operations.personalising.optimising import optimise_now
-from canvas_daemon.operations.setup import Setup
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon import clock
+from canvas_daemon.api import completion, models
+from canvas_daemon.personalising.weights import optimise_now
+from canvas_daemon.reports import lists
+from canvas_daemon.reports.schedule import schedule_of
+from canvas_daemon.workspace.setup import Setup
+from canvas_daemon.workspace.workspace import Workspace
 
 _Name = Annotated[str, Path(max_length=models.LONGEST_NAME, description=models.NAME_HELP)]
 _Trigger = Annotated[
@@ -42,7 +43,7 @@ def review_routes(current_setup: Callable[[], Setup], on_write: Callable[[], Non
     def due(trigger_type: _Trigger = "") -> object:
         """The cards that are due today: all, or those of one trigger."""
         with Workspace(current_setup()) as workspace:
-            rows = reports.due(workspace, clock.now())
+            rows = lists.due(workspace.journal, workspace.setup.config.triggers, clock.now())
         return [row for row in rows if trigger_type[-1:] in ("", str(row.trigger))]
 
     @router.post(
@@ -54,9 +55,10 @@ def review_routes(current_setup: Callable[[], Setup], on_write: Callable[[], Non
     def complete(score: models.Score, key: _Key = None) -> object:
         """Record a review."""
         taken = None if score.response_time_ms is None else round(score.response_time_ms)
-        with Workspace(current_setup()) as workspace:
+        setup, now = current_setup(), clock.now()
+        with Workspace(setup) as workspace, workspace.writing(now) as journal:
             completed = completion.complete(
-                workspace, score.node_id, int(score.user_score), taken, key, clock.now()
+                journal, setup, score.node_id, int(score.user_score), taken, key, now
             )
         on_write()
         return completed
@@ -65,7 +67,10 @@ def review_routes(current_setup: Callable[[], Setup], on_write: Callable[[], Non
     def schedule(node_id: _Name) -> object:
         """A card's memory state and milestones, and the interval that each rating would give."""
         with Workspace(current_setup()) as workspace:
-            return schedule_of(workspace, completion.one_card(workspace, node_id), clock.now())
+            journal, triggers = workspace.journal, workspace.setup.config.triggers
+            return schedule_of(
+                journal.cards.one_named(node_id), journal.scheduler, triggers, clock.now()
+            )
 
     @router.get(
         "/history/{node_id}", response_model=list[models.PastReview], responses=refusals(404, 409)
@@ -73,8 +78,7 @@ def review_routes(current_setup: Callable[[], Setup], on_write: Callable[[], Non
     def history(node_id: _Name, days: _Days = 30) -> object:
         """A card's reviews, oldest first."""
         with Workspace(current_setup()) as workspace:
-            card = completion.one_card(workspace, node_id)
-            return reports.history(workspace, card.id, days, clock.now())
+            return lists.history(workspace.journal, node_id, days, clock.now())
 
     @router.post("/optimize", response_model=models.Optimised, dependencies=[_one_at_a_time()])
     def optimize() -> object:

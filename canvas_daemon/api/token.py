@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.state_dir import StateDir
+from canvas_daemon.workspace.state_dir import StateDir
 
 
 def token_file(state: StateDir) -> Path:

@@ -9,10 +9,10 @@ from shutil import which
 
 import click
 
+from canvas_daemon import clock
 from canvas_daemon.cli.options import json_option
 from canvas_daemon.cli.output import one_line, plural, print_json, progress_bars, say
-from canvas_daemon.operations import clock
-from canvas_daemon.operations.demo.playing import Story, play_demo
+from canvas_daemon.demo.story import Story, play_demo
 
 
 @click.command()

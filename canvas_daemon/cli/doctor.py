@@ -4,10 +4,10 @@ import click
 
 from canvas_daemon.cli.options import json_option, with_flags
 from canvas_daemon.cli.output import plural, print_json, say
-from canvas_daemon.daemon.doctor import examine
+from canvas_daemon.doctor.checks import Finding
+from canvas_daemon.doctor.examination import examine
 from canvas_daemon.errors import ProblemError, UsageError
-from canvas_daemon.operations.checks import Finding
-from canvas_daemon.operations.setup import Flags
+from canvas_daemon.workspace.setup import Flags
 
 
 @click.command()

@@ -7,8 +7,9 @@ import click
 from canvas_daemon.cli.options import json_option, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.workspace import Workspace
 from canvas_daemon.vault import layout
+from canvas_daemon.vault.writing import ReviewsFolder
+from canvas_daemon.workspace.workspace import Workspace
 
 _USUAL_FILE = f"{layout.REVIEWS}/revlog.csv"
 
@@ -22,12 +23,12 @@ def export(workspace: Workspace, file: str | None, as_json: bool) -> None:
 
     It goes to Reviews/revlog.csv, or to a new FILE; - is stdout.
     """
-    from canvas_daemon.operations.personalising.tuning_tasks import own_log  # Loads numpy.
+    from canvas_daemon.personalising.tasks import own_log  # Loads numpy.
     from canvas_daemon.tuning.own_reviews import revlog_csv
 
     if file == "-" and as_json:
         raise click.UsageError("--json and the CSV cannot both go to stdout. Name a file.")
-    log = own_log(workspace)
+    log = own_log(workspace.journal.reviews, workspace.setup.calendar)
     csv = revlog_csv(log)
     if file == "-":
         click.echo(csv, nl=False)
@@ -36,9 +37,9 @@ def export(workspace: Workspace, file: str | None, as_json: bool) -> None:
         path = Path(file).absolute()
         _write_new(path, csv)
     else:
-        path = workspace.vault / _USUAL_FILE
+        path = workspace.setup.vault / _USUAL_FILE
         with workspace.locked():
-            workspace.folder.replace(_USUAL_FILE, csv)
+            ReviewsFolder(workspace.setup.vault).replace(_USUAL_FILE, csv)
     if as_json:
         print_json({"file": str(path), "reviews": len(log)})
     else:

@@ -15,7 +15,7 @@ from canvas_daemon.config.schema import Config
 from canvas_daemon.grading import graders
 from canvas_daemon.grading.attempt_file import read_attempts
 from canvas_daemon.grading.grade import Attempt, Grade, rating_of
-from canvas_daemon.operations.setup import Flags, find_setup
+from canvas_daemon.workspace.setup import Flags, find_setup
 
 _STEP = 64  # answers between two updates of the progress bar
 

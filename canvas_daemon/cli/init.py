@@ -7,9 +7,9 @@ import click
 
 from canvas_daemon.cli.options import json_option, with_flags
 from canvas_daemon.cli.output import plural, print_json, print_table, say
-from canvas_daemon.operations import first_use
-from canvas_daemon.operations.setup import Flags, find_setup, remember
+from canvas_daemon.reports import preview
 from canvas_daemon.vault.scanning import require_vault
+from canvas_daemon.workspace.setup import Flags, find_setup, remember, write_config
 
 
 @click.command()
@@ -23,9 +23,9 @@ def init(flags: Flags, as_json: bool) -> None:
     else:
         setup = find_setup(flags)
     require_vault(setup.vault)
-    written = first_use.write_config(setup)
+    written = write_config(setup)
     remember(setup, flags)
-    canvases = first_use.preview(find_setup(flags))
+    canvases = preview.preview(find_setup(flags))
     if as_json:
         print_json(
             {"vault": str(setup.vault), "config": str(setup.config_file), "canvases": canvases}
@@ -36,7 +36,7 @@ def init(flags: Flags, as_json: bool) -> None:
     say("Nothing has been recorded yet. Start with `canvas-daemon run`.")
 
 
-def _show(canvases: Sequence[first_use.Preview]) -> None:
+def _show(canvases: Sequence[preview.Preview]) -> None:
     studied = [each for each in canvases if each.studied]
     others = [each for each in canvases if not each.studied and each.cards]
     if studied or others:

@@ -6,11 +6,11 @@ import click
 
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import one_line, plural, print_json, print_table, say
-from canvas_daemon.locales import ENGLISH
-from canvas_daemon.operations import reports
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.locales.words import ENGLISH
+from canvas_daemon.reports import lists
 from canvas_daemon.study.ratings import Rating
-from canvas_daemon.surfaces.canvas.legend import trigger_title
+from canvas_daemon.surfaces.titles import trigger_title
+from canvas_daemon.workspace.workspace import Workspace
 
 
 @click.command()
@@ -18,7 +18,9 @@ from canvas_daemon.surfaces.canvas.legend import trigger_title
 @json_option
 def cards(workspace: Workspace, as_json: bool) -> None:
     """List every active card."""
-    rows = [reports.card_row(workspace, card) for card in workspace.journal.cards.active()]
+    rows = [
+        lists.card_row(card, workspace.setup.calendar) for card in workspace.journal.cards.active()
+    ]
     if as_json:
         print_json(rows)
     elif not rows:
@@ -54,7 +56,9 @@ def history(
 
     CARD is a card id, the start of one, or a canvas node id.
     """
-    rows = reports.history(workspace, card, days, instant_of(moment, workspace))
+    rows = lists.history(
+        workspace.journal, card, days, instant_of(moment, workspace.setup.calendar)
+    )
     if as_json:
         print_json(rows)
     elif not rows:
@@ -84,13 +88,17 @@ def history(
 @json_option
 def due(workspace: Workspace, moment: datetime | None, as_json: bool) -> None:
     """List the cards that are due today."""
-    rows = reports.due(workspace, instant_of(moment, workspace))
+    rows = lists.due(
+        workspace.journal,
+        workspace.setup.config.triggers,
+        instant_of(moment, workspace.setup.calendar),
+    )
     if as_json:
         print_json(rows)
     elif not rows:
         say("Nothing is due.")
     else:
-        triggers = workspace.config.triggers
+        triggers = workspace.setup.config.triggers
         print_table(
             ["Card", "Front~", "Why", "Since", "Offered"],
             (

@@ -2,19 +2,21 @@
 
 import time
 from collections import Counter
+from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 import click
 
+from canvas_daemon import passes
+from canvas_daemon.answering.typed import next_rest_ends
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
-from canvas_daemon.operations import clock, passes, reports
-from canvas_daemon.operations.background.job_list import all_jobs
-from canvas_daemon.operations.background.jobs import Jobs
-from canvas_daemon.operations.intake.marking import next_rest_ends
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.reports.status import status_of
 from canvas_daemon.study.days import SECOND
 from canvas_daemon.study.facts import Corrected, Reviewed, TakenBack
+from canvas_daemon.workers.jobs import Jobs
+from canvas_daemon.workspace.workspace import DamagedJournalError, Workspace
 
 
 @click.command()
@@ -23,16 +25,22 @@ from canvas_daemon.study.facts import Corrected, Reviewed, TakenBack
 @json_option
 def once(workspace: Workspace, moment: datetime | None, as_json: bool) -> None:
     """Do one whole pass, wait for its workers, and exit."""
-    start = passes.open_journal(workspace, instant_of(moment, workspace))
-    with Jobs(all_jobs()) as jobs:
-        published = passes.run_to_completion(workspace, jobs, lambda: instant_of(moment, workspace))
+    setup = workspace.setup
+    now = partial(instant_of, moment, setup.calendar)
+    # A damaged journal is rebuilt as it is opened, and what it had before is not news.
+    with suppress(DamagedJournalError), workspace.writing(now()):
+        pass
+    start = workspace.journal.facts.last_seq()
+    with Jobs(passes.all_jobs(setup)) as jobs:
+        published = passes.run_to_completion(workspace, jobs, now)
         # No later pass will come by to grade what was typed a moment ago.
-        if moment is None and (rested := next_rest_ends(workspace, clock.now())):
+        rested = next_rest_ends(workspace.journal.answers, setup.config.grading, now())
+        if rested and moment is None:
             click.echo("Waiting for a typed answer to rest…", err=True)
-            time.sleep(max(0, rested - clock.now()) / SECOND)
-            published += passes.run_to_completion(workspace, jobs, clock.now)
-    kinds = Counter(type(entry.fact) for entry in workspace.journal.entries(after=start))
-    status = reports.status(workspace, instant_of(moment, workspace))
+            time.sleep(max(0, rested - now()) / SECOND)
+            published += passes.run_to_completion(workspace, jobs, now)
+    kinds = Counter(type(entry.fact) for entry in workspace.journal.facts.entries(after=start))
+    status = status_of(workspace.journal, setup, now())
     changes = {
         "reviews": kinds[Reviewed],
         "corrections": kinds[Corrected],

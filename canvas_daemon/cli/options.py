@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from canvas_daemon.operations import clock
-from canvas_daemon.operations.setup import Flags, find_setup
-from canvas_daemon.operations.workspace import Workspace
-from canvas_daemon.study.days import Instant, to_instant
+from canvas_daemon import clock
+from canvas_daemon.study.days import Calendar, Instant, to_instant
 from canvas_daemon.vault.scanning import require_vault
+from canvas_daemon.workspace.setup import Flags, find_setup
+from canvas_daemon.workspace.workspace import Workspace
 
 Command = Callable[..., None]
 
@@ -65,8 +65,8 @@ now_option = click.option(
 )
 
 
-def instant_of(moment: datetime | None, workspace: Workspace) -> Instant:
+def instant_of(moment: datetime | None, calendar: Calendar) -> Instant:
     """A time without an offset is in the learner's zone."""
     if moment is None:
         return clock.now()
-    return to_instant(moment if moment.tzinfo else moment.replace(tzinfo=workspace.calendar.zone))
+    return to_instant(moment if moment.tzinfo else moment.replace(tzinfo=calendar.zone))

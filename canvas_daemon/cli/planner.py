@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 import click
 from fsrs.scheduler import DEFAULT_PARAMETERS
 
+from canvas_daemon import clock
 from canvas_daemon.cli.options import json_option, with_flags, with_workspace
 from canvas_daemon.cli.output import print_json, print_table, progress_bars, say
 from canvas_daemon.config.schema import Fsrs
-from canvas_daemon.operations import clock
-from canvas_daemon.operations.learner import learner_of
-from canvas_daemon.operations.offering.planning import train_now
-from canvas_daemon.operations.setup import Flags, find_setup
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.offering.policy import train_now
+from canvas_daemon.personalising.learner import learner_of
 from canvas_daemon.planner.comparison import FEWEST_SEEDS
 from canvas_daemon.planner.stored_policy import read_policy
 from canvas_daemon.planner.values import Learner
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from canvas_daemon.vault.scanning import require_vault
+from canvas_daemon.workspace.setup import Flags, find_setup
+from canvas_daemon.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from canvas_daemon.planner.evaluation import Row
@@ -46,7 +46,7 @@ def train(workspace: Workspace, as_json: bool) -> None:
     if as_json:
         print_json(policy)
         return
-    lead, setting = policy.percent_more_than_greedy, workspace.config.planner.policy
+    lead, setting = policy.percent_more_than_greedy, workspace.setup.config.planner.policy
     say(f"Q-learning {lead.verdict} greedy on {policy.held_out_seeds} held-out backlogs: {lead}.")
     used = policy.winner if setting == "auto" else setting
     say(f"With `planner.policy: {setting}`, a full day is planned by {used}.")
@@ -109,4 +109,4 @@ def _learner(flags: Flags) -> Learner:
     setup = find_setup(flags)
     require_vault(setup.vault)
     with Workspace(setup) as workspace:
-        return learner_of(workspace)
+        return learner_of(workspace.journal)

@@ -5,10 +5,11 @@ from datetime import datetime
 
 import click
 
+from canvas_daemon import clock, commands
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import one_line, print_json, say
-from canvas_daemon.operations import clock, on_request, reports
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.reports import lists
+from canvas_daemon.workspace.workspace import Workspace
 
 
 @click.command()
@@ -17,12 +18,12 @@ from canvas_daemon.operations.workspace import Workspace
 @json_option
 def undo(workspace: Workspace, card: str | None, as_json: bool) -> None:
     """Take back the last review, or the last one of CARD."""
-    review = on_request.undo(workspace, card, clock.now())
-    row = reports.review_row(workspace, review)
+    review = commands.undo(workspace, card, clock.now())
+    row = lists.review_row(review, workspace.setup.calendar)
     if as_json:
         print_json(row)
     else:
-        front = one_line(workspace.card(review.card).face.front)
+        front = one_line(workspace.journal.cards.one_named(review.card).face.front)
         say(f"Took back {review.rating.label} for “{front}”, given {row.at:%Y-%m-%d %H:%M}.")
         say("The node stays as it is, since your canvases are never changed.")
 
@@ -33,9 +34,11 @@ def undo(workspace: Workspace, card: str | None, as_json: bool) -> None:
 @json_option
 def resume(workspace: Workspace, card: str, as_json: bool) -> None:
     """Bring back a card that was suspended with cyan."""
-    before = on_request.resume(workspace, card, clock.now())
+    before = commands.resume(workspace, card, clock.now())
     if as_json:
-        print_json(reports.card_row(workspace, workspace.card(before.id)))
+        print_json(
+            lists.card_row(workspace.journal.cards.one_named(before.id), workspace.setup.calendar)
+        )
     else:
         outcome = "will be offered again" if before.suspended else "was not suspended"
         say(f"“{one_line(before.face.front)}” {outcome}.")
@@ -48,7 +51,9 @@ def resume(workspace: Workspace, card: str, as_json: bool) -> None:
 @json_option
 def cram(workspace: Workspace, canvas: str, moment: datetime | None, as_json: bool) -> None:
     """Review a whole canvas now, weakest card first."""
-    _report(on_request.cram(workspace, canvas, instant_of(moment, workspace)), as_json)
+    _report(
+        commands.cram_now(workspace, canvas, instant_of(moment, workspace.setup.calendar)), as_json
+    )
 
 
 @click.command()
@@ -58,7 +63,9 @@ def cram(workspace: Workspace, canvas: str, moment: datetime | None, as_json: bo
 @json_option
 def prepare(workspace: Workspace, days: int, moment: datetime | None, as_json: bool) -> None:
     """Publish the coming days' reviews now, for a trip."""
-    _report(on_request.prepare(workspace, days, instant_of(moment, workspace)), as_json)
+    _report(
+        commands.prepare(workspace, days, instant_of(moment, workspace.setup.calendar)), as_json
+    )
 
 
 def _report(published: Sequence[str], as_json: bool) -> None:

@@ -4,11 +4,11 @@ from typing import Literal
 
 import click
 
+from canvas_daemon import clock
 from canvas_daemon.cli.options import json_option, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
-from canvas_daemon.operations import clock
-from canvas_daemon.operations.safekeeping import restoring
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.safekeeping.restore import Restored, restore_from, serve_from_here
+from canvas_daemon.workspace.workspace import Workspace
 
 
 @click.command()
@@ -17,9 +17,7 @@ from canvas_daemon.operations.workspace import Workspace
 @json_option
 def restore(workspace: Workspace, source: Literal["graph", "backup"], as_json: bool) -> None:
     """Rebuild the journal from the graph or from Reviews/Backup."""
-    _report(
-        restoring.restore(workspace, source, clock.now()), f"Restored from the {source}", as_json
-    )
+    _report(restore_from(workspace, source, clock.now()), f"Restored from the {source}", as_json)
 
 
 @click.command()
@@ -27,12 +25,10 @@ def restore(workspace: Workspace, source: Literal["graph", "backup"], as_json: b
 @json_option
 def take_over(workspace: Workspace, as_json: bool) -> None:
     """Serve the vault from this machine; the other one stands by."""
-    _report(
-        restoring.take_over(workspace, clock.now()), "This machine now serves the vault", as_json
-    )
+    _report(serve_from_here(workspace, clock.now()), "This machine now serves the vault", as_json)
 
 
-def _report(restored: restoring.Restored, what: str, as_json: bool) -> None:
+def _report(restored: Restored, what: str, as_json: bool) -> None:
     if as_json:
         old_journal = restored.old_journal and str(restored.old_journal)
         print_json(restored._asdict() | {"old_journal": old_journal})

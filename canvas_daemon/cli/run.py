@@ -10,7 +10,7 @@ from canvas_daemon.cli.options import with_flags
 from canvas_daemon.daemon.logs import start_logging
 from canvas_daemon.daemon.loop import Loop
 from canvas_daemon.errors import ProblemError, UsageError
-from canvas_daemon.operations.setup import Flags
+from canvas_daemon.workspace.setup import Flags
 
 log = logging.getLogger(__name__)
 

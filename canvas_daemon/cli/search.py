@@ -7,8 +7,8 @@ import click
 
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import one_line, print_json, print_table, progress_bars, say
-from canvas_daemon.operations.search import find_cards
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.reports.search import find_cards
+from canvas_daemon.workspace.workspace import Workspace
 
 
 @click.command()
@@ -26,10 +26,12 @@ def search(
 
     QUERY is plain text. If it starts with a dash, put -- before it.
     """
-    now = instant_of(moment, workspace)
+    now = instant_of(moment, workspace.setup.calendar)
     with progress_bars() as report:
         on_progress = partial(report, "Updating the graph")
-        rows = find_cards(workspace, " ".join(words), limit, now, on_progress)
+        rows = find_cards(
+            workspace.journal, workspace.setup, " ".join(words), limit, now, on_progress
+        )
     if as_json:
         print_json(rows)
     elif not rows:

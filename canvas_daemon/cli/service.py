@@ -12,9 +12,8 @@ from canvas_daemon.daemon.presence import running_daemon
 from canvas_daemon.daemon.service import MANAGERS, THIS_SYSTEMS
 from canvas_daemon.daemon.service.base import Service, State
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.checks import setup_despite_config
-from canvas_daemon.operations.setup import Flags, find_setup
 from canvas_daemon.vault.scanning import require_vault
+from canvas_daemon.workspace.setup import Flags, find_setup, setup_despite_config
 
 
 @click.group()

@@ -7,7 +7,7 @@ import msgspec
 
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import print_json, print_table, progress_bars, say
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.workspace.workspace import Workspace
 
 
 @click.command()
@@ -22,7 +22,7 @@ def simulate(
     workspace: Workspace, days: int, seed: int, moment: datetime | None, as_json: bool
 ) -> None:
     """Forecast your workload and memory at several desired retentions."""
-    from canvas_daemon.operations.personalising.tuning_tasks import forecast_of  # Loads numpy.
+    from canvas_daemon.personalising.tasks import forecast_of  # Loads numpy.
     from canvas_daemon.tuning.forecast_note import (
         explain_recommendation,
         forecast_title,
@@ -31,7 +31,14 @@ def simulate(
     )
 
     with progress_bars() as progress:
-        forecast = forecast_of(workspace, instant_of(moment, workspace), days, seed, progress)
+        forecast = forecast_of(
+            workspace.journal,
+            workspace.setup,
+            instant_of(moment, workspace.setup.calendar),
+            days,
+            seed,
+            progress,
+        )
     advice = explain_recommendation(forecast, "en").replace("**", "")
     if as_json:
         print_json({**msgspec.structs.asdict(forecast), "advice": advice})

@@ -10,8 +10,8 @@ import msgspec
 from canvas_daemon.cli.options import json_option, with_flags
 from canvas_daemon.cli.output import plural, print_json, progress_bars, say
 from canvas_daemon.config.schema import Config
-from canvas_daemon.operations.setup import Flags, calendar_of, find_setup
 from canvas_daemon.study.days import Calendar, clock_time
+from canvas_daemon.workspace.setup import Flags, calendar_of, find_setup
 
 
 def _zone(_: click.Context, __: click.Parameter, name: str | None) -> str | None:

@@ -8,8 +8,8 @@ import msgspec
 from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
 from canvas_daemon.daemon.presence import running_daemon
-from canvas_daemon.operations import reports
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.reports.status import Status, status_of
+from canvas_daemon.workspace.workspace import Workspace
 
 
 @click.command()
@@ -18,14 +18,14 @@ from canvas_daemon.operations.workspace import Workspace
 @json_option
 def status(workspace: Workspace, moment: datetime | None, as_json: bool) -> None:
     """Show how things stand, and any problem with its remedy."""
-    now = instant_of(moment, workspace)
-    found = reports.status(workspace, now)
-    pid = running_daemon(workspace.vault)
+    now = instant_of(moment, workspace.setup.calendar)
+    found = status_of(workspace.journal, workspace.setup, now)
+    pid = running_daemon(workspace.setup.vault)
     if as_json:
         print_json(msgspec.structs.asdict(found) | {"running": pid is not None})
         return
     dormant = f" ({found.dormant_cards:,} more dormant)" if found.dormant_cards else ""
-    missed = found.next_firing <= workspace.calendar.local(now)
+    missed = found.next_firing <= workspace.setup.calendar.local(now)
     lag = f"{plural(found.graph_lag, 'fact')} behind" if found.graph_lag else "up to date"
     lines = {
         "Vault": found.vault,
@@ -46,7 +46,7 @@ def status(workspace: Workspace, moment: datetime | None, as_json: bool) -> None
         say(f"- {problem.what}\n  {problem.remedy}")
 
 
-def _grader(found: reports.Status) -> str:
+def _grader(found: Status) -> str:
     waiting = f"; {found.answers_to_grade} waiting" if found.answers_to_grade else ""
     if not found.graded:
         return f"no answers graded yet{waiting}"

@@ -5,7 +5,7 @@ import click
 from canvas_daemon.api.token import api_token
 from canvas_daemon.cli.options import json_option, with_workspace
 from canvas_daemon.cli.output import print_json, say
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.workspace.workspace import Workspace
 
 
 @click.command()
@@ -13,7 +13,7 @@ from canvas_daemon.operations.workspace import Workspace
 @json_option
 def token(workspace: Workspace, as_json: bool) -> None:
     """Show the bearer token of the HTTP API."""
-    settings, secret = workspace.config.api, api_token(workspace.setup.state)
+    settings, secret = workspace.setup.config.api, api_token(workspace.setup.state)
     if not settings.enabled:
         click.echo("The API is off. Set `api.enabled: true` in config.yaml.", err=True)
     if as_json:

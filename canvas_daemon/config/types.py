@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from canvas_daemon.locales import LANGUAGES
+from canvas_daemon.locales.words import LANGUAGES
 
 Switch = Annotated[bool, Meta(description="true or false")]
 Text = Annotated[str, Meta(min_length=1, description="text")]

@@ -4,9 +4,9 @@ import logging
 import sqlite3
 from collections.abc import Mapping
 
+from canvas_daemon import clock
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import clock
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.workspace.workspace import Workspace
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,12 @@ import logging
 import time
 from contextlib import suppress
 
+from canvas_daemon import clock
+from canvas_daemon.daemon.api_host import ApiHost
 from canvas_daemon.daemon.faults import Faults
 from canvas_daemon.daemon.hints import Hints
-from canvas_daemon.daemon.hosting import Hosting
 from canvas_daemon.daemon.notifications import Notifier
-from canvas_daemon.daemon.passing import Passes, as_problem
+from canvas_daemon.daemon.pass_runner import PassRunner, as_problem
 from canvas_daemon.daemon.presence import only_daemon
 from canvas_daemon.daemon.settings import SETTLE_SECONDS, Settings
 from canvas_daemon.daemon.signals import Signals
@@ -16,11 +17,10 @@ from canvas_daemon.daemon.supervisor import Supervisor
 from canvas_daemon.daemon.timers import Chore, Timers
 from canvas_daemon.daemon.watching import Watcher
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import clock
-from canvas_daemon.operations.passes import leave_in_order
-from canvas_daemon.operations.setup import Flags
+from canvas_daemon.passes import leave_in_order
 from canvas_daemon.study.triggers import next_slot
 from canvas_daemon.vault.scanning import require_vault
+from canvas_daemon.workspace.setup import Flags
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +32,8 @@ class Loop:
         self._settings = Settings(flags)
         self._vault = self._settings.setup.vault
         self._watcher = Watcher(self._vault, self._hints)
-        self._api = Hosting(lambda: self._settings.setup, on_write=self._hints.wake)
-        self._passes = Passes(self._settings.setup, self._hints)
+        self._api = ApiHost(lambda: self._settings.setup, on_write=self._hints.wake)
+        self._passes = PassRunner(self._settings.setup, self._hints)
         self._timers = Timers()
         self._notifier = Notifier()
         self._faults = Faults()
@@ -84,7 +84,10 @@ class Loop:
         is_due = passes.seconds_until_due(hinted=self._hints.any_gathered) <= 0
         if is_due and not self._settings.settling:
             published = passes.run(self._hints.take())
-            self._notifier.announce(passes.workspace, published)
+            if published:
+                self._notifier.announce(
+                    passes.workspace.journal.offers, passes.workspace.setup, published
+                )
         faults = self._problems()
         self._faults.show(passes.workspace, faults)
         if is_due or any(faults.values()):
@@ -96,7 +99,7 @@ class Loop:
             log.info("Applied the new settings.")
         if reloaded or self._passes.journal_was_replaced():
             self._passes.close()
-            self._passes = Passes(self._settings.setup, self._hints)
+            self._passes = PassRunner(self._settings.setup, self._hints)
             self._faults.forget()
         if asked or "rewatch" in chores:
             self._watcher.stop()

@@ -9,8 +9,9 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.locales import words_in
-from canvas_daemon.operations.workspace import Workspace
+from canvas_daemon.journal.offers import Offers
+from canvas_daemon.locales.words import words_in
+from canvas_daemon.workspace.setup import Setup
 
 log = logging.getLogger(__name__)
 
@@ -40,14 +41,14 @@ class Notifier:
     def __init__(self) -> None:
         self._showing: subprocess.Popen[bytes] | None = None
 
-    def announce(self, workspace: Workspace, canvases: Sequence[str]) -> None:
-        if not (canvases and workspace.config.notifications.enabled):
+    def announce(self, offers: Offers, setup: Setup, canvases: Sequence[str]) -> None:
+        if not setup.config.notifications.enabled:
             return
-        found = (workspace.journal.offers.published(PurePosixPath(c).stem) for c in canvases)
+        found = (offers.published(PurePosixPath(c).stem) for c in canvases)
         cards = sum(len(published.offers) for published in found if published)
-        link = obsidian_link(workspace.vault / canvases[0])
+        link = obsidian_link(setup.vault / canvases[0])
         self.stop()
-        arguments = (cards, link, workspace.config.language)
+        arguments = (cards, link, setup.config.language)
         threading.Thread(target=self._show, args=arguments, daemon=True).start()
 
     def stop(self) -> None:

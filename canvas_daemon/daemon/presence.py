@@ -8,8 +8,8 @@ from pathlib import Path
 import platformdirs
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.state_dir import APP
 from canvas_daemon.study.ids import digest
+from canvas_daemon.workspace.state_dir import APP
 
 # Long enough to outlast a `status` that is testing the lock.
 _WAIT_SECONDS = 0.5

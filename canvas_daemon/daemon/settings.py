@@ -4,8 +4,8 @@ import time
 from pathlib import Path
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.setup import Flags, Setup, find_setup
 from canvas_daemon.vault.scanning import require_vault, stamp_of
+from canvas_daemon.workspace.setup import Flags, Setup, find_setup
 
 # An editor empties or removes a file before it writes it, and an empty config is a valid one.
 SETTLE_SECONDS = 0.3

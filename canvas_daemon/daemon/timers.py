@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 import schedule
 
-from canvas_daemon.operations import clock
+from canvas_daemon import clock
 from canvas_daemon.study.days import SECOND
 
 # How soon a firing, a command's write, or a vault that has come back is noticed.

@@ -13,8 +13,9 @@ from watchdog.observers.polling import PollingObserverVFS
 
 from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.canvas.model import CANVAS
 from canvas_daemon.vault import layout
-from canvas_daemon.vault.scanning import is_canvas, is_hidden
+from canvas_daemon.vault.scanning import has_suffix, is_hidden
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     events.DirDeletedEvent,
     events.EventsLostEvent,
 ]
+_POLLED = (CANVAS,)
 _OURS_ALONE = (layout.FEEDBACK, layout.BACKUP, layout.MAPS)
 
 
@@ -157,6 +159,10 @@ class Watcher:
         is_ours = Path(folder) in (self._root / layout.REVIEWS, self._root / layout.INBOX)
         with os.scandir(folder) as entries:
             for entry in entries:
-                wanted = is_ours or is_canvas(entry.name) or entry.is_dir(follow_symlinks=False)
+                wanted = (
+                    is_ours
+                    or has_suffix(entry.name, _POLLED)
+                    or entry.is_dir(follow_symlinks=False)
+                )
                 if wanted and not is_hidden(entry.name):
                     yield entry

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 import msgspec
 from msgspec.structs import replace
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import NewerFormatError
 from canvas_daemon.graph import rows
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.engine import Engine, damaged
@@ -16,6 +17,7 @@ from canvas_daemon.graph.rows import Batch, Cursor
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.study.facts import Entry
+from canvas_daemon.study.newer import refusing_newer
 
 _SPARE_BYTES = 200_000_000
 _OUR_EPISODES = (
@@ -115,15 +117,15 @@ class Store:
         try:
             return list(map(msgspec.json.Decoder(Entry).decode, contents))
         except msgspec.DecodeError:
-            raise ProblemError(
-                f"The graph at {self.engine.where} was written by a newer canvas-daemon.",
-                "Upgrade canvas-daemon; the graph has not been touched.",
-            ) from None
+            raise NewerFormatError.at(f"The graph at {self.engine.where}") from None
 
     async def set_facts_aside(self) -> Path | None:
         """Save the facts, if there are any, as JSON Lines in the graph's folder."""
         if not (contents := await self._contents()):
             return None
+        with suppress(msgspec.DecodeError), refusing_newer(f"The graph at {self.engine.where}"):
+            for content in contents:
+                msgspec.json.decode(content, type=Entry)
         name = f"set-aside-{len(contents)}-{rows.checksum(contents):08x}.jsonl"
         path = self.engine.target.folder / name
         with path.open("w", encoding="utf-8", newline="\n") as file:

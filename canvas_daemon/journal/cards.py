@@ -5,12 +5,21 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
 from canvas_daemon.study.cards import Card, Memory
 from canvas_daemon.study.facts import CardMarked, CardSeen, Link
 
 _decode_seen = msgspec.json.Decoder(CardSeen).decode
 _decode_memory = msgspec.json.Decoder(Memory).decode
+
+
+class UnknownCardError(ProblemError):
+    """No card has the name that was asked for."""
+
+
+class AmbiguousCardError(ProblemError):
+    """The name fits several cards."""
 
 
 class Cards(Table):
@@ -27,8 +36,8 @@ class Cards(Table):
         """Dormant cards too."""
         return self._where("true")
 
-    def on_canvas(self, path: str) -> list[Card]:
-        return self._where("canvas = ? AND active", path)
+    def in_file(self, path: str) -> list[Card]:
+        return self._where("file = ? AND active", path)
 
     def exists(self, card: str) -> bool:
         return bool(self._column("SELECT 1 FROM cards WHERE id = ?", card))
@@ -36,25 +45,38 @@ class Cards(Table):
     def ids(self) -> list[str]:
         return self._column("SELECT id FROM cards")
 
-    def ids_on(self, path: str) -> set[str]:
-        return set(self._column("SELECT id FROM cards WHERE canvas = ? AND active", path))
+    def ids_in(self, path: str) -> set[str]:
+        return set(self._column("SELECT id FROM cards WHERE file = ? AND active", path))
 
     def named(self, name: str) -> list[Card]:
-        """By card id, or else by node id, or else by the start of a card id."""
+        """By card id, or else by anchor, or else by the start of a card id."""
         return (
             self._where("id = ?", name)
-            or self._where("node_id = ? AND active", name)
-            or self._where("node_id = ?", name)
+            or self._where("anchor = ? AND active", name)
+            or self._where("anchor = ?", name)
             or (self._where("substr(id, 1, ?) = ?", len(name), name) if len(name) > 3 else [])
         )
 
+    def one_named(self, name: str) -> Card:
+        cards = self.named(name)
+        if not cards:
+            raise UnknownCardError(
+                f"No card is called {name!r}.", "`canvas-daemon cards` lists their ids."
+            )
+        if len(cards) > 1:
+            ids = ", ".join(card.id for card in cards[:10])
+            raise AmbiguousCardError(
+                f"{name!r} names {len(cards)} cards.", f"Use one of their ids: {ids}."
+            )
+        return cards[0]
+
     def counts(self) -> tuple[int, int, int]:
-        """Active cards, dormant cards, and canvases that hold active ones."""
-        active, dormant, canvases = self._db.execute(
-            "SELECT total(active), total(NOT active), count(DISTINCT iif(active, canvas, NULL))"
+        """Active cards, dormant cards, and files that hold active ones."""
+        active, dormant, files = self._db.execute(
+            "SELECT total(active), total(NOT active), count(DISTINCT iif(active, file, NULL))"
             " FROM cards"
         ).fetchone()
-        return int(active), int(dormant), canvases
+        return int(active), int(dormant), files
 
     def last_seen(self) -> list[CardSeen]:
         return self._all(CardSeen, "SELECT body FROM cards")
@@ -67,9 +89,9 @@ class Cards(Table):
 
     def put(self, seen: CardSeen, *, pending: bool = False) -> None:
         self._run(
-            "INSERT INTO cards (id, node_id, canvas, active, body, pending)"
+            "INSERT INTO cards (id, anchor, file, active, body, pending)"
             " VALUES (?1, ?2, ?3, true, ?4, ?5) ON CONFLICT (id)"
-            " DO UPDATE SET node_id = ?2, canvas = ?3, active = true, body = ?4, pending = ?5",
+            " DO UPDATE SET anchor = ?2, file = ?3, active = true, body = ?4, pending = ?5",
             seen.card,
             seen.anchor,
             seen.file,
@@ -85,7 +107,7 @@ class Cards(Table):
     def retire(self, card: str) -> None:
         self._run("UPDATE cards SET active = false, pending = false WHERE id = ?", card)
 
-    def is_suspended_by_colour(self, card: str) -> bool:
+    def is_suspended_by_response(self, card: str) -> bool:
         return bool(self._column("SELECT 1 FROM cards WHERE id = ? AND suspended", card))
 
     def suspend(self, card: str, suspended: bool) -> None:

@@ -1,4 +1,4 @@
-"""Opening the journal, appending facts to it, and reading them back."""
+"""Opening the journal, and appending a fact with all that follows from it."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -6,71 +6,105 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-import msgspec
-
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import NewerFormatError
 from canvas_daemon.journal.answers import Answers
+from canvas_daemon.journal.appearances import Appearances
 from canvas_daemon.journal.cards import Cards
-from canvas_daemon.journal.meta import Meta, Problems
+from canvas_daemon.journal.facts import Facts
+from canvas_daemon.journal.files import Files
+from canvas_daemon.journal.memories import WEIGHTS, Memories, Rehearsal, Scheduling
+from canvas_daemon.journal.meta import Key, Meta
+from canvas_daemon.journal.migrations import FORMAT_VERSION, format_of, migrate
 from canvas_daemon.journal.offers import Offers
+from canvas_daemon.journal.problems import Problems
 from canvas_daemon.journal.reviews import Reviews
-from canvas_daemon.journal.schema import FORMAT_VERSION, TABLES
-from canvas_daemon.journal.seen import Files, Places
+from canvas_daemon.journal.schema import TABLES
 from canvas_daemon.journal.statistics import Statistics
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Entry, Fact
-from canvas_daemon.study.ids import digest
+from canvas_daemon.study.memory import Scheduler
 from canvas_daemon.study.restores import states_in
 
 _BUSY_SECONDS = 30
 _CACHE_KIB = 8192
 _BULK_CACHE_KIB = 512 * 1024
 _LARGEST_IDLE_WAL = 8 << 20
-_decode = msgspec.json.Decoder(Fact).decode
+_MOST_UNCHECKED = 500  # Every process that opens the journal decodes up to this many facts.
+_CHECKED_TO = Key("checked_to", int)
 
 
 class Journal:
     """One connection, for one thread. Writers hold the workspace's lock; readers need none."""
 
-    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
-        """Open the journal at `path`, creating it if need be. None is an empty one in memory."""
+    def __init__(
+        self, path: Path | None, scheduling: Scheduling | None = None, *, read_only: bool = False
+    ) -> None:
+        """Open the journal at `path`, creating or migrating it. None is an empty one in memory.
+
+        Without `scheduling`, memory states stay as they are.
+        """
         uri = (
             f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}"
             if path
             else ":memory:"
         )
         self._db = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)
-        try:
-            self._prepare(path)
-        except BaseException:
-            self._db.close()
-            raise
+        self.facts = Facts(self._db, f"The journal {path}")
         self.cards = Cards(self._db)
         self.reviews = Reviews(self._db)
         self.answers = Answers(self._db)
         self.offers = Offers(self._db)
         self.files = Files(self._db)
-        self.places = Places(self._db)
+        self.appearances = Appearances(self._db)
         self.statistics = Statistics(self._db)
         self.problems = Problems(self._db)
         self.meta = Meta(self._db)
+        self._memories = scheduling and Memories(
+            self.facts, self.cards, self.reviews, self.meta, scheduling
+        )
+        try:
+            self._prepare(path, read_only=read_only)
+        except BaseException:
+            self._db.close()
+            raise
 
-    def _prepare(self, path: Path | None) -> None:
+    def _prepare(self, path: Path | None, *, read_only: bool) -> None:
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         self._db.execute(f"PRAGMA journal_size_limit = {_LARGEST_IDLE_WAL}")
-        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        version = format_of(self._db)
         if version > FORMAT_VERSION:
-            raise ProblemError(
-                f"{path} was written by a newer canvas-daemon (format {version}).",
-                "Upgrade canvas-daemon; the journal has not been touched.",
-            )
+            raise NewerFormatError.at(f"The journal {path} (format {version})")
         if version == 0:
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.executescript(
                 f"BEGIN IMMEDIATE; {TABLES} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
             )
+        elif path and not read_only:
+            self._check_facts()
+            migrate(self._db, path)
+
+    def _check_facts(self) -> int:
+        """Raises at a fact from a newer release. Returns the number of the last one."""
+        checked = self.meta.get(_CHECKED_TO) or 0
+        return max((entry.seq for entry in self.facts.entries(after=checked)), default=checked)
+
+    def prepare_to_write(self) -> None:
+        """Under the lock: another process may have written, and the settings may have changed."""
+        with self.transaction():
+            if self.facts.last_seq() - (self.meta.get(_CHECKED_TO) or 0) > _MOST_UNCHECKED:
+                self.meta.set(_CHECKED_TO, self._check_facts())
+            self.memories.follow_settings()
+
+    @property
+    def memories(self) -> Memories:
+        assert self._memories, "The journal was opened without its scheduling."
+        return self._memories
+
+    @property
+    def scheduler(self) -> Scheduler:
+        return self.memories.scheduler
 
     def close(self) -> None:
         self._db.close()
@@ -108,45 +142,22 @@ class Journal:
         """What SQLite's own check finds wrong with the file."""
         return [row for (row,) in self._db.execute("PRAGMA quick_check") if row != "ok"]
 
-    def last_seq(self) -> int:
-        return int(self._db.execute("SELECT coalesce(max(seq), 0) FROM facts").fetchone()[0])
-
-    def entries(self, after: int = 0, limit: int = -1) -> Iterator[Entry]:
-        query = "SELECT seq, id, body FROM facts WHERE seq > ? ORDER BY seq LIMIT ?"
-        for seq, id_, body in self._db.execute(query, (after, limit)):
-            yield Entry(seq, id_, _decode(body))
-
-    def entry(self, seq: int) -> Entry | None:
-        return next((entry for entry in self.entries(seq - 1, 1) if entry.seq == seq), None)
-
-    def weight_changes(self) -> list[facts.WeightsSet]:
-        rows = self._db.execute("SELECT body FROM facts WHERE card IS NULL ORDER BY seq")
-        return [fact for (body,) in rows if isinstance(fact := _decode(body), facts.WeightsSet)]
-
-    def cards_changed(self, after: int) -> set[str]:
-        query = "SELECT card FROM facts WHERE seq > ? AND card IS NOT NULL"
-        return {card for (card,) in self._db.execute(query, (after,))}
-
-    def append(self, fact: Fact) -> None:
-        """Record a fact. Memory states are left to the caller, who has the scheduler."""
-        body = msgspec.json.encode(fact)
-        self._record(digest(self.last_seq(), body.decode(), size=16), fact, body)
+    def append(self, fact: Fact, rehearsal: Rehearsal | None = None) -> None:
+        with self.transaction():
+            self.facts.add(fact, None)
+            self._derive(fact)
+            if self._memories:
+                self._memories.follow(fact, rehearsal)
 
     def load(self, entries: Sequence[Entry]) -> None:
-        """Fill an empty journal from a backup or a graph."""
+        """Fill an empty journal from a backup or a graph. The first write replays its cards."""
         with self.transaction():
             for entry in entries:
-                self._record(entry.id, entry.fact, msgspec.json.encode(entry.fact))
-            self.places.rebuild_from(self.cards.last_seen())
-            self.places.remember_states(states_in(entry.fact for entry in entries))
-
-    def weights(self) -> tuple[float, ...] | None:
-        return self.meta.get("weights", tuple[float, ...])
-
-    def _record(self, id_: str, fact: Fact, body: bytes) -> None:
-        query = "INSERT INTO facts (id, card, body) VALUES (?, ?, ?)"
-        self._db.execute(query, (id_, facts.card_of(fact), body))
-        self._derive(fact)
+                self.facts.add(entry.fact, entry.id)
+                self._derive(entry.fact)
+            self.appearances.rebuild_from(self.cards.last_seen())
+            self.appearances.remember_states(states_in(entry.fact for entry in entries))
+            self.meta.set(_CHECKED_TO, len(entries))
 
     def _derive(self, fact: Fact) -> None:
         match fact:
@@ -176,7 +187,7 @@ class Journal:
             case facts.Unlinked():
                 self.cards.unlink(fact.link)
             case facts.WeightsSet():
-                self.meta.set("weights", fact.weights)
+                self.meta.set(WEIGHTS, fact.weights)
 
     def _reviews_changed(self, card: str, offer: str | None, at: Instant) -> None:
         if offer:

@@ -1,10 +1,14 @@
-"""Firings, the review canvases that they published, and files still to be written."""
+"""Firings, the offers that they published, and files still to be written."""
 
 from collections.abc import Iterable
 
+from canvas_daemon.journal.meta import Key, Meta
 from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Fired, Published
+from canvas_daemon.study.triggers import CRAM
+
+_CRAMS_ASKED = Key("crams_asked", list[str])
 
 
 class Offers(Table):
@@ -15,6 +19,14 @@ class Offers(Table):
 
     def was_offered(self, card: str) -> bool:
         return bool(self._column("SELECT 1 FROM offers WHERE card = ? LIMIT 1", card))
+
+    def of(self, card: str, until: Day) -> list[tuple[str, Day]]:
+        """Their keys and days, latest first. Within a day, a cram comes after the triggers."""
+        query = """
+            SELECT key, offers.day FROM offers JOIN published USING (name)
+            WHERE card = ? AND offers.day <= ?
+            ORDER BY offers.day DESC, json_extract(CAST(body AS TEXT), '$.trigger') = ?, at DESC"""
+        return self._db.execute(query, (card, until, CRAM)).fetchall()
 
     def published(self, name: str) -> Published | None:
         return self._one(Published, "SELECT body FROM published WHERE name = ?", name)
@@ -62,6 +74,16 @@ class Offers(Table):
 
     def feedback_written(self, name: str) -> None:
         self._run("UPDATE published SET feedback_stale = false WHERE name = ?", name)
+
+    def ask_for_cram(self, path: str) -> None:
+        meta = Meta(self._db)
+        meta.set(_CRAMS_ASKED, [*(meta.get(_CRAMS_ASKED) or []), path])
+
+    def take_crams_asked(self) -> list[str]:
+        meta = Meta(self._db)
+        if paths := meta.get(_CRAMS_ASKED):
+            meta.set(_CRAMS_ASKED, None)
+        return paths or []
 
     def intend(self, path: str, data: bytes, at: Instant) -> None:
         self._run("INSERT INTO outbox VALUES (?, ?, ?)", path, data, at)

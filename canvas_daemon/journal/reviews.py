@@ -2,13 +2,17 @@
 
 from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.facts import Published, Review
+from canvas_daemon.study.facts import KEYED, Published, Review
 from canvas_daemon.study.ratings import Rating
 
 
 class Reviews(Table):
     def get(self, review_id: str) -> Review | None:
         return self._one(Review, "SELECT body FROM reviews WHERE id = ?", review_id)
+
+    def first_given(self, review_id: str) -> Review | None:
+        """A review that came with an idempotency key, even if it has been taken back."""
+        return self._one(Review, "SELECT body FROM keyed_reviews WHERE id = ?", review_id)
 
     def of(self, card: str) -> list[Review]:
         return self._all(Review, "SELECT body FROM reviews WHERE card = ? ORDER BY at, seq", card)
@@ -43,6 +47,10 @@ class Reviews(Table):
         return graded, int(overruled)
 
     def put(self, review: Review) -> None:
+        if review.id.startswith(KEYED):
+            self._run(
+                "INSERT OR IGNORE INTO keyed_reviews VALUES (?, ?)", review.id, encode(review)
+            )
         verdicts = (review.verdict, review.overruled)
         graded = next((each.rating for each in verdicts if each and each.basis == "grader"), None)
         self._run(

@@ -1,6 +1,7 @@
-"""The journal's tables. Values are JSON; a column exists only to be searched or sorted."""
+"""The journal's tables. Values are JSON; a column exists only to be searched or sorted.
 
-FORMAT_VERSION = 1
+A change here needs a step in `migrations`, and a test compares the two.
+"""
 
 TABLES = """
 -- The truth. Rows are never changed or deleted.
@@ -9,8 +10,8 @@ CREATE TABLE facts (seq INTEGER PRIMARY KEY, id TEXT NOT NULL, card TEXT, body B
 -- Derived from the facts.
 CREATE TABLE cards (
     id TEXT PRIMARY KEY,
-    node_id TEXT NOT NULL,
-    canvas TEXT NOT NULL,
+    anchor TEXT NOT NULL,
+    file TEXT NOT NULL,
     active INTEGER NOT NULL,
     body BLOB NOT NULL,
     memory BLOB,
@@ -20,8 +21,8 @@ CREATE TABLE cards (
     pending INTEGER NOT NULL
 );
 CREATE INDEX cards_pending ON cards (id) WHERE pending;
-CREATE INDEX cards_by_node ON cards (node_id);
-CREATE INDEX cards_by_canvas ON cards (canvas, active);
+CREATE INDEX cards_by_anchor ON cards (anchor);
+CREATE INDEX cards_by_file ON cards (file, active);
 
 CREATE TABLE reviews (
     seq INTEGER PRIMARY KEY,
@@ -39,6 +40,7 @@ CREATE INDEX reviews_approved ON reviews (card, at) WHERE approved_answer IS NOT
 CREATE INDEX reviews_by_time ON reviews (at);
 CREATE INDEX reviews_graded ON reviews (grader_rating, rating) WHERE grader_rating IS NOT NULL;
 
+CREATE TABLE keyed_reviews (id TEXT PRIMARY KEY, body BLOB NOT NULL) WITHOUT ROWID;
 CREATE TABLE answers (slot TEXT PRIMARY KEY, pending INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE INDEX answers_pending ON answers (slot) WHERE pending;
 
@@ -69,22 +71,22 @@ CREATE TABLE links (card TEXT NOT NULL, body BLOB NOT NULL, PRIMARY KEY (card, b
 CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT, body BLOB NOT NULL);
 
 CREATE TABLE notes (
-    canvas TEXT NOT NULL, path TEXT NOT NULL, stamp TEXT, PRIMARY KEY (canvas, path)
+    file TEXT NOT NULL, path TEXT NOT NULL, stamp TEXT, PRIMARY KEY (file, path)
 ) WITHOUT ROWID;
 CREATE INDEX notes_by_path ON notes (path);
 
-CREATE TABLE places (
-    path TEXT NOT NULL,
-    node_id TEXT NOT NULL,
+CREATE TABLE appearances (
+    file TEXT NOT NULL,
+    anchor TEXT NOT NULL,
     part TEXT NOT NULL,
     subject TEXT NOT NULL,
     content TEXT,
     body BLOB NOT NULL,
-    PRIMARY KEY (path, node_id, part)
+    PRIMARY KEY (file, anchor, part)
 );
-CREATE INDEX places_by_subject ON places (subject);
-CREATE INDEX places_by_node ON places (node_id) WHERE content IS NOT NULL;
-CREATE INDEX places_by_content ON places (content) WHERE content IS NOT NULL;
+CREATE INDEX appearances_by_subject ON appearances (subject);
+CREATE INDEX appearances_by_anchor ON appearances (anchor) WHERE content IS NOT NULL;
+CREATE INDEX appearances_by_content ON appearances (content) WHERE content IS NOT NULL;
 
 CREATE TABLE states (digest TEXT PRIMARY KEY) WITHOUT ROWID;
 

@@ -5,7 +5,7 @@ from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Published
 from canvas_daemon.study.ratings import Rating
 
-# A colour that was found when its canvas was adopted says nothing about the day it is dated.
+# A mark that was found when its file was adopted says nothing about the day it is dated.
 _STUDIED = "at >= ?1 AND at < ?2 AND json_extract(CAST(body AS TEXT), '$.trains') IS NOT 0"
 
 
@@ -40,17 +40,18 @@ class Statistics(Table):
         query = "SELECT body FROM published WHERE day >= ? ORDER BY day, rowid"
         return self._all(Published, query, day)
 
-    def canvases_with_cards(self, outside: str) -> dict[str, str]:
+    def files_with_cards(self, outside: str) -> dict[str, str]:
         """Each one's path, and the digest of its bytes when it was last read."""
         query = """
             SELECT path, coalesce(json_extract(CAST(body AS TEXT), '$.digest'), '') FROM files
             WHERE stamp NOT NULL AND path NOT LIKE ? || '/%' AND EXISTS (
-                SELECT 1 FROM places WHERE path = files.path AND content NOT NULL
+                SELECT 1 FROM appearances WHERE file = files.path AND content NOT NULL
                 AND json_extract(CAST(body AS TEXT), '$.live') IS NOT 0
             )"""
         return dict(self._db.execute(query, (outside,)))
 
-    def canvases_changed(self, after: int) -> set[str]:
+    def files_changed(self, after: int) -> set[str]:
         """Those that have shown a card about which there is a fact later than `after`."""
-        query = "SELECT path FROM places WHERE subject IN (SELECT card FROM facts WHERE seq > ?)"
+        query = "SELECT file FROM appearances WHERE subject IN"
+        query += " (SELECT card FROM facts WHERE seq > ?)"
         return set(self._column(query, after))

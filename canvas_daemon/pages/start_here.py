@@ -5,7 +5,7 @@ from itertools import pairwise
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats.canvas.model import YELLOW, Canvas, Edge, Node
 from canvas_daemon.formats.canvas.sizing import GRID, height_for
-from canvas_daemon.locales import msg
+from canvas_daemon.locales.message import msg
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.surfaces.canvas.review_canvas import legend_nodes
 from canvas_daemon.surfaces.canvas.style import Style

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.quoting import callout, excerpt
-from canvas_daemon.locales import Words, joined, msg, words_in
+from canvas_daemon.locales.message import joined, msg
+from canvas_daemon.locales.words import Words, words_in
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day
 from canvas_daemon.study.triggers import CRAM
-from canvas_daemon.surfaces.canvas.legend import Load, cram_title, time_needed, trigger_title
+from canvas_daemon.surfaces.surface import Load
+from canvas_daemon.surfaces.titles import cram_title, time_needed, trigger_title
 
 SIGNATURE = "<!-- Written by canvas-daemon. -->"
 

@@ -1,4 +1,4 @@
-"""The order of cards on a review canvas."""
+"""The order of cards that are offered together."""
 
 import re
 from collections import Counter
@@ -40,7 +40,7 @@ def arranged(wants: Sequence[Want]) -> list[Want]:
 
 
 def in_rounds(cards: Sequence[Card]) -> list[Card]:
-    """One card of each node, then a second of each, and so on, which keeps siblings apart."""
+    """One card of each family, then a second of each, and so on, which keeps siblings apart."""
     rounds, seen = {}, Counter[object]()
     for card in cards:
         rounds[card.id] = seen[card.family]

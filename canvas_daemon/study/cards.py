@@ -45,7 +45,7 @@ class Card(Value, frozen=True):
     answered_for: Day | None = None
     """The latest day whose offer it has answered, which may have been published ahead."""
     suspended: bool = False
-    """By the tag on its node, or by cyan on a review canvas."""
+    """By a tag in its source, or by a response."""
 
     @property
     def back(self) -> str | None:
@@ -53,7 +53,7 @@ class Card(Value, frozen=True):
 
     @property
     def family(self) -> tuple[str, str, str]:
-        """The same for siblings: the cards of one node, or of one line if the node is a list."""
+        """The same for siblings: the cards at one anchor, or of one line if that is a list."""
         return self.file, self.anchor, line_of(self.part)
 
     def due(self, calendar: Calendar) -> Day:
@@ -64,7 +64,7 @@ class Card(Value, frozen=True):
         """The day of the latest review, not counting the first learning."""
         if not (memory := self.memory):
             return None
-        # Writing a card and then colouring it are two saves, and one first learning.
+        # Writing a card and then rating it are two saves, and one first learning.
         grace = _FIRST_SITTING if memory.reps == 1 else 0
         if self.answered_for is None and memory.last_reviewed <= self.first_learned + grace:
             return None
@@ -72,7 +72,7 @@ class Card(Value, frozen=True):
 
     @property
     def is_new(self) -> bool:
-        """Found when its canvas was adopted, and not studied since."""
+        """Found when its file was adopted, and not studied since."""
         return self.adopted and self.revisited is None
 
     @property

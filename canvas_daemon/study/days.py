@@ -51,6 +51,9 @@ class Calendar:
     def start(self, day: Day) -> Instant:
         return _instant_on(day, self.day_start, self.zone)
 
+    def local_start(self, day: Day) -> datetime:
+        return self.local(self.start(day))
+
     def at(self, day: Day, clock: time) -> Instant:
         """When `clock` comes round within the study day, which may be after midnight."""
         return _instant_on(day + (clock < self.day_start), clock, self.zone)

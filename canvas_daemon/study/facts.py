@@ -1,6 +1,7 @@
 """What the journal, the backup and the graph store.
 
-This is a stored format. A field may be added if it has a default; none may be renamed or removed.
+This is a stored format. A field may be added if it has a default. None may be removed, or stored
+under another name.
 """
 
 from typing import Literal, TypeAlias
@@ -11,17 +12,24 @@ from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.ratings import Rating
 
 Basis: TypeAlias = Literal["colour", "score", "grader", "api"]
+"""How a rating was given."""
+
+KEYED = "key"
+"""Starts the id of a review that came with an idempotency key."""
 
 
 _STORED_AS = {"file": "canvas", "anchor": "node_id", "mark": "colour", "basis": "source"}
 
 
-class Value(Struct, frozen=True, omit_defaults=True, rename=_STORED_AS):
-    """An immutable value whose defaults take no room when stored."""
+class Value(Struct, frozen=True, omit_defaults=True, rename=_STORED_AS, forbid_unknown_fields=True):
+    """An immutable value whose defaults take no room when stored.
+
+    A field from a newer release is refused: reading past it would drop it from the next copy.
+    """
 
 
 class Adjacent(Value, frozen=True):
-    """The front of a node at the other end of an edge."""
+    """The front of what is linked to a card."""
 
     front: str
     label: str
@@ -38,7 +46,7 @@ class Face(Value, frozen=True):
     context: tuple[Adjacent, ...] = ()
     """Only for a card with no back."""
     suspended: bool = False
-    """Its node is tagged #suspend."""
+    """It is tagged #suspend."""
 
 
 class Verdict(Value, frozen=True):
@@ -61,7 +69,7 @@ class Review(Value, frozen=True):
     overruled: Verdict | None = None
     """The weaker verdict under this one, which stands again if this one is withdrawn."""
     trains: bool = True
-    """False for a colour found when its canvas was adopted: nobody knows when it was earned."""
+    """False for a mark found when its file was adopted: nobody knows when it was earned."""
 
     @property
     def rating(self) -> Rating:
@@ -74,7 +82,7 @@ class Review(Value, frozen=True):
         return self.answer if passed else None
 
 
-class Marking(Value, frozen=True):
+class Assessment(Value, frozen=True):
     """What a grader made of an answer."""
 
     score: int
@@ -88,7 +96,7 @@ class Marking(Value, frozen=True):
 
 
 class Answer(Value, frozen=True):
-    """The latest text typed for one offer, or for one card on its study canvas."""
+    """The latest text typed for one offer, or for one card in its source."""
 
     card: str
     offer: str | None
@@ -97,7 +105,7 @@ class Answer(Value, frozen=True):
     file: str
     response_ms: int | None = None
     trains: bool = True
-    marking: Marking | None = None
+    marking: Assessment | None = None
 
     @property
     def slot(self) -> str:
@@ -114,8 +122,8 @@ class Offer(Value, frozen=True):
 class Link(Value, frozen=True):
     """One piece of the learner's structure, starting at a card.
 
-    The target of an `edge` is a card id; of `group`, a group's node id; of `mentions` (a wikilink)
-    and `shows` (a file node), a note's case-folded name. `label` is what the learner called it.
+    The target of an `edge` is a card id; of `group`, a group's anchor; of `mentions` (a wikilink)
+    and `shows` (an embed), a note's case-folded name. `label` is what the learner called it.
     """
 
     card: str
@@ -134,19 +142,20 @@ class CardSeen(Event, frozen=True, tag="card_seen"):
     card: str
     file: str
     anchor: str
+    """Where it is in its file, by a name that the source chooses."""
     face: Face
     content: str
-    """A digest of the node's own content, by which a pasted node is recognised."""
+    """A digest of its own content, by which it is recognised when pasted."""
     first_learned: Instant
     adopted: bool = False
     part: str = ""
-    """Which of its node's cards this is, where the node has several."""
+    """Which of the cards at its anchor this is, where there are several."""
     mark: str = ""
     score: int | None = None
 
 
 class CardMarked(Event, frozen=True, tag="card_marked"):
-    """The colour or score line on a study canvas changed: the baseline for a restored journal."""
+    """The mark or the score in its source changed: the baseline for a restored journal."""
 
     card: str
     mark: str = ""
@@ -192,9 +201,10 @@ class Published(Event, frozen=True, tag="offers"):
     trigger: int
     day: Day
     meaning: str
+    """A digest of what was written, to tell later whether the learner has touched it."""
     offers: tuple[Offer, ...]
     language: str = "en"
-    """That of the feedback headings, which the canvas names and so can never change."""
+    """That of the feedback headings, which a surface names and so can never change."""
 
 
 class Linked(Event, frozen=True, tag="linked"):

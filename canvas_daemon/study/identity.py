@@ -1,4 +1,4 @@
-"""Which card is this node? By node id first, then by the content of a card that has vanished."""
+"""Which card is this sighting? By its anchor, or else by the content of a vanished card."""
 
 import re
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -51,12 +51,12 @@ def _likeness(one: str, other: str) -> float:
     return max(fuzz.ratio(one, other), fuzz.token_set_ratio(one, other))
 
 
-def is_random_id(node_id: str) -> bool:
-    return len(node_id) >= _RANDOM_ID_LENGTH
+def is_random_id(anchor: str) -> bool:
+    return len(anchor) >= _RANDOM_ID_LENGTH
 
 
 def is_copy(sightings: Iterable[Sighting], namesakes: Iterable[Appearance]) -> bool:
-    """Whether a file shares a node, id and content alike, with another."""
+    """Whether a file shares an anchor and its content, with another."""
     known = {(place.key, place.content) for place in namesakes}
     return any((sighting.key, sighting.content) in known for sighting in sightings)
 
@@ -66,7 +66,7 @@ def is_mere_namesake(sighting: Sighting, place: Appearance) -> bool:
     return not related and not is_random_id(sighting.anchor)
 
 
-def by_node_id(sighting: Sighting, namesakes: Sequence[Appearance]) -> str | None:
+def by_anchor(sighting: Sighting, namesakes: Sequence[Appearance]) -> str | None:
     related = [p for p in namesakes if p.face and are_related(p.face, sighting.face)]
     best = max(related, key=lambda p: (p.face == sighting.face, p.live, p.marked_at), default=None)
     return best.card if best else None
@@ -76,7 +76,7 @@ def by_content(
     marks: Marks, twins: Sequence[Appearance], is_placed: Callable[[str], bool]
 ) -> str | None:
     if any(twin.live and twin.marks.mark == marks.mark for twin in twins):
-        # Pasted from a living node: it must not rate a dormant twin that had another colour.
+        # Pasted from a living card: it must not rate a dormant twin that had another mark.
         twins = [twin for twin in twins if twin.marks == marks]
     latest_first = sorted(twins, key=lambda place: -place.marked_at)
     return next((place.card for place in latest_first if not is_placed(place.card)), None)
@@ -85,7 +85,7 @@ def by_content(
 def former_parts(
     new: Sequence[Sighting], lost: Sequence[Appearance], *, none_survives: bool
 ) -> list[tuple[Sighting, Appearance]]:
-    """Which of its node's lost cards each part that is new to the node was before an edit."""
+    """Which of its anchor's lost cards each part that is new there was before an edit."""
     matches = sorted(
         (
             (-closeness, not place.live, index, other)
@@ -98,7 +98,7 @@ def former_parts(
     for *_, index, other in matches:
         if index not in former and other not in former.values():
             former[index] = other
-    # A node that changes its kind, as when a word is first highlighted, is still that card.
+    # A card that changes its kind, as when a word is first highlighted, is still that card.
     if none_survives and not former and not line_of(new[0].part):
         return [(new[0], place) for place in lost if place.live and not line_of(place.part)][:1]
     return [(new[index], lost[other]) for index, other in former.items()]
@@ -151,10 +151,10 @@ def baseline(
     return max(known, key=lambda place: place.marked_at, default=None)
 
 
-def home(places: Sequence[Appearance], path: str, node_id: str) -> Appearance | None:
+def shown_copy(places: Sequence[Appearance], path: str, anchor: str) -> Appearance | None:
     """The copy that a card shows: the one edited last, or else the one it is in already."""
     return min(
         (place for place in places if place.live),
-        key=lambda p: (-p.edited_at, (p.file, p.anchor) != (path, node_id), len(p.file), p.file),
+        key=lambda p: (-p.edited_at, (p.file, p.anchor) != (path, anchor), len(p.file), p.file),
         default=None,
     )

@@ -16,12 +16,12 @@ class Allowance(NamedTuple):
     again: list[Want]
     """Offered earlier today and not answered. They have been counted already."""
     candidates: list[Want]
-    """Most urgent first; cards that were found on an adopted canvas come last."""
+    """Most urgent first; cards that were found in an adopted file come last."""
     room: int
 
 
-def one_per_node(wants: Sequence[Want], offered_today: Sequence[Card]) -> list[Want]:
-    """Siblings give each other away, so a node has one card a day."""
+def one_per_family(wants: Sequence[Want], offered_today: Sequence[Card]) -> list[Want]:
+    """Siblings give each other away, so one of them is offered a day."""
     chosen = {card.family: card.id for card in offered_today}
     return [w for w in wants if chosen.setdefault(w.card.family, w.card.id) == w.card.id]
 

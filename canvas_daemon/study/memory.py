@@ -31,7 +31,7 @@ class Scheduler:
     ) -> None:
         self.weights = tuple(weights or DEFAULT_PARAMETERS)
         self._settings = settings
-        self._calendar = calendar
+        self.calendar = calendar
         self._fsrs = fsrs.Scheduler(
             parameters=self.weights,
             desired_retention=settings.desired_retention,
@@ -54,7 +54,7 @@ class Scheduler:
         last = (memory.last_day, memory.last_rating) if memory else None
         at, interval = None, 0
         for at, rating in reviews:
-            day = self._calendar.day(at)
+            day = self.calendar.day(at)
             state, interval = self._step(state, max(day - last[0], 0) if last else 0, rating)
             # Missing a card again on the day that it was missed is still the same lapse.
             lapses += rating == Rating.AGAIN and last not in (None, (day, rating))

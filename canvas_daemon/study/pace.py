@@ -11,15 +11,15 @@ _LONGEST_PAUSE = 10 * MINUTE  # After this, the learner was elsewhere and the st
 
 
 def timed(
-    record: FileRecord, nodes: Collection[str], saved_at: Instant, cap_seconds: float
+    record: FileRecord, anchors: Collection[str], saved_at: Instant, cap_seconds: float
 ) -> tuple[FileRecord, int | None]:
     """Work on a card runs from the last save about another card to the last save about this one.
 
     So it is unknown for the first card of a sitting, and when one save changes several cards.
     """
-    node = next(iter(nodes)) if len(nodes) == 1 else ""
+    anchor = next(iter(anchors)) if len(anchors) == 1 else ""
     since = None
-    if node and record.answered_at and 0 < saved_at - record.answered_at <= _LONGEST_PAUSE:
-        since = record.answering_since if node == record.answering else record.answered_at
-    record = replace(record, answering=node, answering_since=since, answered_at=saved_at)
+    if anchor and record.answered_at and 0 < saved_at - record.answered_at <= _LONGEST_PAUSE:
+        since = record.answering_since if anchor == record.answering else record.answered_at
+    record = replace(record, answering=anchor, answering_since=since, answered_at=saved_at)
     return record, None if since is None else min(saved_at - since, round(cap_seconds * SECOND))

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from canvas_daemon.study.appearances import AS_PUBLISHED, Appearance, FileRecord, Marks
+from canvas_daemon.study.appearances import Appearance, FileRecord, Marks
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import CardDormant, CardMarked, CardSeen, Fact
 from canvas_daemon.study.ids import digest
@@ -18,14 +18,14 @@ class Change(NamedTuple):
     after: Appearance
 
 
-def node_state(place: Appearance) -> str:
+def marks_state(place: Appearance) -> str:
     marks: Marks = place.marks
     return digest(place.offer or place.card, marks.mark, marks.front_mark, marks.score, marks.text)
 
 
-def canvas_state(places: Iterable[Appearance]) -> str:
-    """The same for every copy and every name of a canvas that carries the same marks."""
-    marked = sorted(node_state(place) for place in places if place.marks != place.blank)
+def file_state(places: Iterable[Appearance]) -> str:
+    """The same for every copy and every name of a file that carries the same marks."""
+    marked = sorted(marks_state(place) for place in places if not place.is_blank)
     return digest(*marked) if marked else _NOTHING_MARKED
 
 
@@ -39,23 +39,27 @@ def learners_changes(
     saved_at: Instant,
     now: Instant,
 ) -> list[Change]:
-    """`came_or_went` counts marked nodes that returned to the file or left it in this save."""
+    """`came_or_went` counts marked anchors that returned to the file or left it in this save."""
     if state == record.before_restore:
         return []
     several = len({change.after.anchor for change in changes}) + came_or_went > 1
     if several and (state == _NOTHING_MARKED or state in seen):
         return []
     # A device that never saw our answers can overwrite them while it adds one of its own.
-    several_withdrawn = sum(change.after.marks == AS_PUBLISHED for change in changes) > 1
+    several_withdrawn = sum(_is_withdrawn(change.after) for change in changes) > 1
 
     def is_restore(before: Appearance, after: Appearance) -> bool:
-        if several_withdrawn and after.marks == AS_PUBLISHED:
+        if several_withdrawn and _is_withdrawn(after):
             return True
-        went_back = before.restored or after.marks == after.blank or node_state(after) in seen
+        went_back = before.restored or after.is_blank or marks_state(after) in seen
         # A last save that lies in the future means the clock moved, and proves nothing.
         return went_back and saved_at <= max(record.saved_at, before.marked_at) <= now
 
     return [change for change in changes if not is_restore(*change)]
+
+
+def _is_withdrawn(after: Appearance) -> bool:
+    return after.offer is not None and after.is_blank
 
 
 def latest(known: Instant, saved_at: Instant, now: Instant) -> Instant:
@@ -64,21 +68,21 @@ def latest(known: Instant, saved_at: Instant, now: Instant) -> Instant:
 
 
 def states_in(facts: Iterable[Fact]) -> set[str]:
-    """The states that study canvases have been through, as far as the facts tell: without text."""
+    """The states that sources have been through, as far as the facts tell: without text."""
     states: set[str] = set()
     paths: dict[str, str] = {}
-    on_canvas: dict[str, dict[str, Appearance]] = defaultdict(dict)
+    in_file: dict[str, dict[str, Appearance]] = defaultdict(dict)
     for _, together in groupby(facts, key=lambda fact: fact.at):
         changed = set()
         for fact in together:
             if isinstance(fact, CardSeen | CardMarked | CardDormant):
-                on_canvas[paths.get(fact.card, "")].pop(fact.card, None)
+                in_file[paths.get(fact.card, "")].pop(fact.card, None)
                 if isinstance(fact, CardSeen):
                     paths[fact.card] = fact.file
                 changed.add(path := paths.get(fact.card, ""))
                 if not isinstance(fact, CardDormant):
                     place = Appearance(path, "", fact.card, Marks(fact.mark, fact.score), fact.at)
-                    on_canvas[path][fact.card] = place
-                    states.add(node_state(place))
-        states.update(canvas_state(on_canvas[path].values()) for path in changed)
+                    in_file[path][fact.card] = place
+                    states.add(marks_state(place))
+        states.update(file_state(in_file[path].values()) for path in changed)
     return states

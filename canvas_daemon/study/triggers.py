@@ -13,7 +13,7 @@ CRAM = 0
 ADAPTIVE = 4
 
 AHEAD = "ahead"
-"""In place of a clock time, for a firing that publishes a later day's canvases."""
+"""In place of a clock time, for a firing that publishes a later day's offers."""
 
 
 class Slot(NamedTuple):

@@ -5,7 +5,8 @@ from statistics import fmean
 from typing import NamedTuple
 from urllib.parse import quote
 
-from canvas_daemon.locales import Message, Words, joined, msg, words_in
+from canvas_daemon.locales.message import Message, joined, msg
+from canvas_daemon.locales.words import Words, words_in
 from canvas_daemon.tuning.charts import Line, line_chart
 from canvas_daemon.tuning.forecast import TIME_WORTH, Forecast
 

@@ -4,7 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from canvas_daemon.locales import msg, words_in
+from canvas_daemon.locales.message import msg
+from canvas_daemon.locales.words import words_in
 
 Verdict: TypeAlias = Literal["adopted", "no_better", "too_few", "failed", "overtaken", "undone"]
 """`overtaken`: the weights or the imports changed meanwhile. `undone`: held back by an undo."""

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from canvas_daemon.locales import Message, Words, joined, msg, words_in
+from canvas_daemon.locales.message import Message, joined, msg
+from canvas_daemon.locales.words import Words, words_in
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.tuning.forecast import Forecast
 from canvas_daemon.tuning.forecast_note import Note, forecast_note, markdown_table

@@ -6,7 +6,7 @@ from typing import Literal, Self, TypeAlias
 from msgspec import Struct
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.locales import Message, msg
+from canvas_daemon.locales.message import Message, msg
 
 Cause: TypeAlias = Literal[
     "unopenable",

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import NewerFormatError
 from canvas_daemon.study.days import Instant, to_datetime
 from canvas_daemon.study.facts import Entry
+from canvas_daemon.study.newer import refusing_newer
 from canvas_daemon.vault.layout import BACKUP
 from canvas_daemon.vault.writing import ReviewsFolder
 
@@ -71,12 +72,10 @@ def read_backup(root: Path) -> Backup:
 
 
 def _entries(file: Path) -> Iterator[Entry]:
-    with gzip.open(file) as lines:
+    where = f"{BACKUP}/{file.name}"
+    with gzip.open(file) as lines, refusing_newer(where):
         for line in lines:
             if not line.startswith(_HEADER_KEY):
                 yield _decode(line)
             elif int(line[len(_HEADER_KEY) :].strip(b"}\r\n")) > FORMAT_VERSION:
-                raise ProblemError(
-                    f"{BACKUP}/{file.name} was written by a newer canvas-daemon.",
-                    "Upgrade canvas-daemon to read it.",
-                )
+                raise NewerFormatError.at(where)

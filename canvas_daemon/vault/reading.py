@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+import webencodings
+
 from canvas_daemon.formats.canvas.reading import MAX_BYTES
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.scanning import UNSETTLED, settled_stamp, stamp_of
@@ -16,7 +18,7 @@ MAX_NOTE_BYTES = 256 * 1024
 _READ_ATTEMPTS = 3
 
 
-class Contents(NamedTuple):
+class Saved(NamedTuple):
     data: bytes
     saved_at: Instant
     stamp: str
@@ -28,7 +30,7 @@ class Notes(NamedTuple):
     """None for a note that is not there."""
 
 
-def read_file(root: Path, disk: str, limit: int = MAX_BYTES + 1) -> Contents:
+def read_file(root: Path, disk: str, limit: int = MAX_BYTES + 1) -> Saved:
     real = os.path.realpath(disk)
     if not real.startswith(str(root).rstrip(os.sep) + os.sep):
         raise PermissionError(errno.EACCES, "it links to a file outside the vault")
@@ -45,7 +47,7 @@ def read_file(root: Path, disk: str, limit: int = MAX_BYTES + 1) -> Contents:
             data = file.read(min(limit, before.st_size + 1))
             if stamp_of(after := os.fstat(file.fileno())) == stamp_of(before):
                 break
-    return Contents(data, after.st_mtime_ns // 1_000_000, settled_stamp(after))
+    return Saved(data, after.st_mtime_ns // 1_000_000, settled_stamp(after))
 
 
 def _locate(root: Path, path: str) -> tuple[str, os.stat_result] | None:
@@ -79,6 +81,5 @@ def read_notes(root: Path, paths: Iterable[str]) -> Notes:
 
 
 def _decoded(data: bytes) -> str:
-    wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    text: str = webencodings.decode(data, "utf-8", errors="replace")[0]
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,4 +1,4 @@
-"""Finding canvases, and telling cheaply whether a file may have changed."""
+"""Finding files, and telling cheaply whether a file may have changed."""
 
 import os
 import stat
@@ -24,7 +24,7 @@ class Found(NamedTuple):
 
 
 class Listing(NamedTuple):
-    canvases: dict[str, Found]
+    files: dict[str, Found]
     unreadable: dict[str, ProblemError]
     """Folders and files that could not be examined. What was in them is not taken as deleted."""
 
@@ -40,8 +40,8 @@ def is_hidden(relative: str) -> bool:
     return relative.startswith(".") or f"{os.sep}." in relative
 
 
-def is_canvas(name: str) -> bool:
-    return name[-7:].lower() == ".canvas"
+def has_suffix(name: str, suffixes: tuple[str, ...]) -> bool:
+    return name.lower().endswith(suffixes)
 
 
 def stamp_of(status: os.stat_result) -> str:
@@ -70,8 +70,8 @@ def require_vault(root: Path, *, served_before: bool = False) -> None:
         )
 
 
-def walk(root: Path, skip: str = "") -> Listing:
-    """Every canvas outside dot-folders and the folder `skip`. Links to folders are not followed."""
+def walk(root: Path, suffixes: tuple[str, ...], skip: str = "") -> Listing:
+    """Every such file outside dot-folders and `skip`. Links to folders are not followed."""
     listing = Listing({}, {})
     prefix = len(str(root).rstrip(os.sep)) + 1
     folders, skipped = [str(root)], str(root / skip)
@@ -85,7 +85,7 @@ def walk(root: Path, skip: str = "") -> Listing:
                     if entry.is_dir(follow_symlinks=False):
                         if entry.path != skipped:
                             folders.append(entry.path)
-                    elif is_canvas(entry.name):
+                    elif has_suffix(entry.name, suffixes):
                         _examine(entry.path, key_of(entry.path[prefix:]), listing)
         except (FileNotFoundError, NotADirectoryError):
             continue
@@ -111,7 +111,7 @@ def _examine(disk: str, key: str, listing: Listing) -> None:
         listing.unreadable[key] = cannot_read(key, error)
     else:
         if stat.S_ISREG(status.st_mode):
-            listing.canvases[key] = Found(disk, stamp_of(status))
+            listing.files[key] = Found(disk, stamp_of(status))
 
 
 def cannot_read(path: str, error: OSError) -> ProblemError:

@@ -8,7 +8,8 @@ from itertools import chain, count
 from pathlib import Path
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.formats.canvas.reading import UnreadableCanvasError, meaning, parse_canvas
+from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
+from canvas_daemon.formats.saved import UnreadableError
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.layout import REVIEWS
 from canvas_daemon.vault.reading import read_file
@@ -72,7 +73,7 @@ class ReviewsFolder:
         """Of a canvas that we wrote, to tell whether the learner has changed it since."""
         try:
             return meaning(parse_canvas(read_file(self._root, str(self._root / path)).data))
-        except (OSError, UnreadableCanvasError):
+        except (OSError, UnreadableError):
             return None
 
     def clean_up(self) -> None:

@@ -1,8 +1,8 @@
 import pytest
 
-from canvas_daemon.daemon.hosting import Hosting
-from canvas_daemon.operations.setup import find_setup
+from canvas_daemon.daemon.api_host import ApiHost
 from canvas_daemon.study.days import to_instant
+from canvas_daemon.workspace.setup import find_setup
 from tests.api.client import Client, switch_on
 from tests.desk import GREEN, node
 
@@ -10,10 +10,10 @@ from tests.desk import GREEN, node
 @pytest.fixture
 def hosting(desk, monkeypatch):
     """The real server in this process, on the desk's clock. `cell` is rated; `gene` is not."""
-    monkeypatch.setattr("canvas_daemon.operations.clock.now", lambda: to_instant(desk.now))
+    monkeypatch.setattr("canvas_daemon.clock.now", lambda: to_instant(desk.now))
     switch_on(desk)
     desk.draw(node("cell", "Cell :: unit of life", GREEN), node("gene", "Gene :: unit of heredity"))
-    hosting = Hosting(lambda: find_setup(desk.flags), on_write=lambda: None)
+    hosting = ApiHost(lambda: find_setup(desk.flags), on_write=lambda: None)
     hosting.follow()
     yield hosting
     hosting.stop()

@@ -1,8 +1,8 @@
 import pytest
 
+from canvas_daemon.bundled import bundled
 from canvas_daemon.config.loading import load_config
 from canvas_daemon.config.schema import Config
-from canvas_daemon.operations.bundled import bundled
 
 
 def test_the_commented_config_shows_the_defaults():

@@ -5,9 +5,9 @@ import pytest
 
 from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.formats.canvas.writing import dump_canvas
-from canvas_daemon.operations.intake.scanning import scan
-from canvas_daemon.operations.pages import maps
+from canvas_daemon.pages import maps
 from canvas_daemon.pages.memory_map import Band, is_unedited, memory_map
+from canvas_daemon.passes import take_in
 from canvas_daemon.study.days import to_instant
 from tests.desk import BIOLOGY, GREEN, PURPLE, RED, edge, node
 from tests.public_data import public_data
@@ -17,8 +17,8 @@ MAP = f"Reviews/Maps/{BIOLOGY}"
 
 def draw_maps(desk):
     with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
-        drawing = maps.Maps()
-        while drawing.write_some(workspace, to_instant(desk.now)):
+        drawing = maps.Maps(desk.vault, workspace.setup.config.language)
+        while drawing.write_some(workspace.journal, to_instant(desk.now)):
             pass
 
 
@@ -213,11 +213,11 @@ def test_maps_come_a_slice_at_a_time_and_the_canvas_just_rated_goes_first(desk, 
     for name in "ABCD":
         desk.write(f"Study/{name}.canvas", {"nodes": [node(name, colour=GREEN)]})
     with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
-        drawing = maps.Maps()
+        drawing = maps.Maps(desk.vault, workspace.setup.config.language)
 
         def a_slice():
-            scan(workspace, to_instant(desk.now))
-            more = drawing.write_some(workspace, to_instant(desk.now))
+            take_in(workspace.journal, workspace.setup, to_instant(desk.now))
+            more = drawing.write_some(workspace.journal, to_instant(desk.now))
             return more, sorted(file.stem for file in desk.vault.glob("Reviews/Maps/Study/*"))
 
         assert a_slice() == (True, ["A"])

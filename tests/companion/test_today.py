@@ -3,7 +3,7 @@ from datetime import timedelta
 from xml.etree import ElementTree
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.pages import today
+from canvas_daemon.pages import today
 from canvas_daemon.study.days import to_instant
 from tests.desk import BIOLOGY, CYAN, GREEN, PURPLE, RED, YELLOW, edge, node
 
@@ -12,7 +12,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 def page(desk, path=today.PAGE):
     with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
-        today.write_today(workspace, to_instant(desk.now))
+        today.write_today(workspace.journal, workspace.setup, to_instant(desk.now))
     return (desk.vault / path).read_text("utf-8")
 
 

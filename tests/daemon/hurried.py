@@ -11,11 +11,10 @@ from pathlib import Path
 
 import schedule
 
+from canvas_daemon import clock, passes
 from canvas_daemon.cli import main
-from canvas_daemon.daemon import passing, settings, timers, watching
-from canvas_daemon.operations import clock
-from canvas_daemon.operations.background import job_list
-from canvas_daemon.operations.background.graph_job import GraphJob
+from canvas_daemon.daemon import pass_runner, settings, timers, watching
+from canvas_daemon.safekeeping.graph_sync import GraphJob
 
 
 def seconds_now():
@@ -31,12 +30,11 @@ class Datetime(datetime.datetime):
 if __name__ == "__main__":
     clock.now = lambda: int(seconds_now() * 1000)
     schedule.datetime = types.SimpleNamespace(**vars(datetime) | {"datetime": Datetime})
-    timers.CHECK_SECONDS = settings.SETTLE_SECONDS = passing._FIRST_RETRY_SECONDS = 0.1
+    timers.CHECK_SECONDS = settings.SETTLE_SECONDS = pass_runner._FIRST_RETRY_SECONDS = 0.1
     watching._POLL_SECONDS = watching._FIRST_RETRY_SECONDS = 0.1
     watching._LONGEST_RETRY_SECONDS = 0.2
     # As on a desk: the graph costs seconds, so only the tests that are about it have it.
     if not os.environ.get("WITH_GRAPH"):
-        passing.all_jobs = lambda **options: [
-            j for j in job_list.all_jobs(**options) if not isinstance(j, GraphJob)
-        ]
+        every = passes.all_jobs
+        passes.all_jobs = lambda *given: [j for j in every(*given) if not isinstance(j, GraphJob)]
     main()

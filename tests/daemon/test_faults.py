@@ -11,8 +11,8 @@ import pytest
 
 from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.daemon.logs import _Line
-from canvas_daemon.daemon.passing import Passes
-from canvas_daemon.operations.setup import find_setup
+from canvas_daemon.daemon.pass_runner import PassRunner
+from canvas_daemon.workspace.setup import find_setup
 from tests.daemon.running import WATCH_LIMIT, confined, running, save, subjects
 from tests.desk import AGAIN, GOOD, GREEN, RED, Desk
 
@@ -123,9 +123,9 @@ def test_an_unforeseen_error_is_reported_and_tried_again_ever_more_slowly(desk, 
     def fail(*_):
         raise KeyError("Secret")
 
-    passes = Passes(find_setup(desk.flags), Hints())
+    passes = PassRunner(find_setup(desk.flags), Hints())
     with monkeypatch.context() as patched:
-        patched.setattr("canvas_daemon.operations.passes.scan", fail)
+        patched.setattr("canvas_daemon.passes.scan", fail)
         pauses = []
         for _ in range(7):
             passes.run(None)

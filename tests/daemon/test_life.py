@@ -137,7 +137,7 @@ def test_waking_up_publishes_the_missed_reviews_and_says_so_on_the_desktop(desk,
 def test_a_review_given_after_the_clock_went_back_counts_and_rewording_is_recorded_in_time(desk):
     def fronts_in_the_facts():
         with desk.open() as workspace:
-            facts = [entry.fact for entry in workspace.journal.entries()]
+            facts = [entry.fact for entry in workspace.journal.facts.entries()]
         return [fact.face.front for fact in facts if isinstance(fact, CardSeen)]
 
     with running(desk) as daemon:

@@ -14,7 +14,7 @@ import pytest
 
 from canvas_daemon.daemon.presence import only_daemon
 from canvas_daemon.daemon.service import MANAGERS
-from canvas_daemon.operations.setup import find_setup
+from canvas_daemon.workspace.setup import find_setup
 from tests.daemon.running import require, stand_in
 from tests.desk import Desk
 

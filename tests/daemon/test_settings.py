@@ -52,7 +52,7 @@ def test_a_laptop_that_changes_time_zone_is_followed(desk, tmp_path, monkeypatch
     (etc / "localtime").symlink_to(f"{zones}/Europe/Paris")
     desk.configure(timezone=None)
     with running(desk, confined('mount --bind "$1" /etc', etc)) as daemon, desk.open() as workspace:
-        assert "Europe/Paris" in workspace.journal.meta.get("scheduled_by", str)
+        assert "Europe/Paris" in workspace.journal.memories.scheduled_by
         (etc / "new").symlink_to(f"{zones}/Asia/Tokyo")
         (etc / "new").replace(etc / "localtime")
-        daemon.until(lambda: "Asia/Tokyo" in workspace.journal.meta.get("scheduled_by", str))
+        daemon.until(lambda: "Asia/Tokyo" in workspace.journal.memories.scheduled_by)

@@ -19,7 +19,7 @@ class Clocks:
         monkeypatch.setattr(
             "schedule.datetime", SimpleNamespace(**vars(datetime) | {"datetime": local})
         )
-        monkeypatch.setattr("canvas_daemon.operations.clock.now", lambda: self.wall * 1000)
+        monkeypatch.setattr("canvas_daemon.clock.now", lambda: self.wall * 1000)
         monkeypatch.setattr(
             "canvas_daemon.daemon.timers.time", SimpleNamespace(monotonic=lambda: self.monotonic)
         )

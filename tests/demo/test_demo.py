@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from canvas_daemon.bundled import bundled
 from canvas_daemon.cli import main
 from canvas_daemon.formats.canvas.reading import parse_canvas
-from canvas_daemon.operations.bundled import bundled
 
 SAMPLE = bundled("vault_fixtures")
 

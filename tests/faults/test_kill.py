@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from canvas_daemon.operations.safekeeping import recovery
 from canvas_daemon.study.facts import Published
+from canvas_daemon.workspace import recovery
 from tests.desk import BIOLOGY, GREEN, ORANGE, PURPLE, RED, node
 from tests.live import COMMAND, eventually, use_real_time
 
@@ -84,7 +84,7 @@ def test_nothing_is_lost_doubled_or_half_written(desk):
     )
     assert desk.problems() == []
     with desk.open() as workspace:
-        entries = list(workspace.journal.entries())
+        entries = list(workspace.journal.facts.entries())
         assert recovery.from_graph(workspace.setup) == entries
         assert recovery.from_backup(workspace.setup) == entries
     published = {

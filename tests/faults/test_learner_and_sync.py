@@ -296,7 +296,7 @@ class LearnerAndSync(RuleBasedStateMachine):
     @invariant()
     def no_card_is_offered_twice_in_a_firing(self):
         with self.desk.open() as workspace:
-            facts = [entry.fact for entry in workspace.journal.entries()]
+            facts = [entry.fact for entry in workspace.journal.facts.entries()]
         offers = [(f.at, o.card) for f in facts if isinstance(f, Published) for o in f.offers]
         assert len(offers) == len(set(offers))
 

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations import state_dir
-from canvas_daemon.operations.safekeeping import serving
-from canvas_daemon.operations.setup import Flags
+from canvas_daemon.journal.migrations import FORMAT_VERSION
+from canvas_daemon.workspace import ownership, state_dir
+from canvas_daemon.workspace.setup import Flags
 from tests.desk import AGAIN, BIOLOGY, GOOD, GREEN, RED, YELLOW, Desk, edge, node
 
 
@@ -101,7 +101,7 @@ def test_formats_from_the_future_are_refused_untouched(desk):
     )
     assert "newer canvas-daemon" in desk.command("restore", "--from", "backup").stderr
     with desk.open() as workspace:
-        workspace.journal._db.execute("PRAGMA user_version = 2")
+        workspace.journal._db.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     assert "newer canvas-daemon" in desk.command("once").stderr
     assert list(desk.state.glob("journal.set-aside*")) == []
 
@@ -131,7 +131,7 @@ def test_a_copied_vault_starts_with_the_history_and_then_goes_its_own_way(tmp_pa
     assert (desk.cards(), desk.history()) == before
     assert copy.history()[:-1] == before[1]
     with desk.open() as one, copy.open() as other:
-        assert one.graph_target.group_id != other.graph_target.group_id
+        assert one.setup.graph_target().group_id != other.setup.graph_target().group_id
 
 
 @pytest.fixture
@@ -139,7 +139,7 @@ def move_to(monkeypatch):
     """Be another machine from now on. Nothing else about it is pretended."""
 
     def move(name):
-        for module in (serving, state_dir):
+        for module in (ownership, state_dir):
             monkeypatch.setattr(module, "machine_id", lambda: name)
 
     return move

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.background.workers import Call, Worker
+from canvas_daemon.workers.worker import Call, Worker
 from tests.live import eventually
 
 

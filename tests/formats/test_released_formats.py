@@ -8,9 +8,12 @@ from typing import get_args
 
 import pytest
 
-from canvas_daemon.journal.schema import FORMAT_VERSION
+from canvas_daemon.journal.migrations import FORMAT_VERSION
 from canvas_daemon.study.facts import Fact
 from tests.desk import GOOD, GREEN, Desk
+
+# Each released format, and the present one.
+VERSIONS = (1, FORMAT_VERSION)
 
 
 def unpack(version, folder):
@@ -23,7 +26,7 @@ def unpack(version, folder):
 
 
 @pytest.mark.parametrize("source", ["journal", "backup", "graph"])
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", VERSIONS)
 def test_it_opens_whole_and_its_review_canvas_still_counts(tmp_path, version, source):
     desk, expected = unpack(version, tmp_path)
     if source != "journal":
@@ -37,7 +40,7 @@ def test_it_opens_whole_and_its_review_canvas_still_counts(tmp_path, version, so
     assert desk.ratings()[len(expected["history"]) :] == [GOOD]
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", VERSIONS)
 def test_its_cards_are_recognised_when_their_canvas_is_saved_again(tmp_path, version):
     desk, expected = unpack(version, tmp_path)
     desk.edit({"cell": {"x": 500}})
@@ -48,4 +51,6 @@ def test_its_cards_are_recognised_when_their_canvas_is_saved_again(tmp_path, ver
 def test_the_latest_fixture_holds_every_kind_of_fact(tmp_path):
     desk, _ = unpack(FORMAT_VERSION, tmp_path)
     with desk.open() as workspace:
-        assert {type(entry.fact) for entry in workspace.journal.entries()} == set(get_args(Fact))
+        assert {type(entry.fact) for entry in workspace.journal.facts.entries()} == set(
+            get_args(Fact)
+        )

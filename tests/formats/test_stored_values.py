@@ -87,7 +87,7 @@ def test_offer_keys_and_review_ids(desk):
     (offer,) = desk.offers()
     desk.answer(offer, RED)
     with desk.open() as workspace:
-        reviews = [e for e in workspace.journal.entries() if isinstance(e.fact, Reviewed)]
+        reviews = [e for e in workspace.journal.facts.entries() if isinstance(e.fact, Reviewed)]
     assert (offer.path, offer.key) == (
         "Reviews/review_trigger_1_20260303_100002.canvas",
         "672fc6efc5d7",

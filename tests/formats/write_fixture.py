@@ -5,8 +5,8 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from canvas_daemon.journal.schema import FORMAT_VERSION
-from canvas_daemon.operations.offering.planning import TrainingJob
+from canvas_daemon.journal.migrations import FORMAT_VERSION
+from canvas_daemon.offering.policy import TrainingJob
 from canvas_daemon.study.days import to_instant
 from canvas_daemon.study.facts import WeightsSet
 from tests.desk import CYAN, GREEN, ORANGE, RED, YELLOW, Desk, edge, node
@@ -34,8 +34,8 @@ def study(desk):
     desk.answer(why, YELLOW)
     desk.colour("why", ORANGE)
     with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
-        weights = (0.3, *workspace.scheduler.weights[1:])
-        workspace.record(WeightsSet(to_instant(desk.now), weights))
+        weights = (0.3, *workspace.journal.scheduler.weights[1:])
+        workspace.journal.append(WeightsSet(to_instant(desk.now), weights))
     desk.skipped_jobs = (TrainingJob,)
     desk.run()
 

@@ -6,10 +6,11 @@ from datetime import UTC, datetime, time
 from uuid import uuid4
 
 from canvas_daemon.config.schema import Fsrs
+from canvas_daemon.graph import tasks
 from canvas_daemon.graph.opening import opened
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.operations.background import graph_tasks
+from canvas_daemon.journal.memories import WEIGHTS
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import HOUR, Calendar, to_instant
 from canvas_daemon.study.memory import Scheduler
@@ -47,7 +48,7 @@ class Learner:
         self.recomputes(card)
 
     def recomputes(self, card, **settings):
-        scheduler = Scheduler(Fsrs(**settings), CALENDAR, self.journal.weights())
+        scheduler = Scheduler(Fsrs(**settings), CALENDAR, self.journal.meta.get(WEIGHTS))
         memory = scheduler.replay(card, self.journal.reviews.ratings_of(card))
         self.journal.cards.set_memories([(card, memory)])
 
@@ -67,16 +68,16 @@ class Learner:
         self.journal.load(entries)
 
     def syncs(self, **options):
-        return graph_tasks.sync(self.target, self.journal_path, CALENDAR, **options)
+        return tasks.sync(self.target, self.journal_path, CALENDAR, **options)
 
     def searches(self, query, limit=10):
-        return graph_tasks.search(self.target, query, limit)
+        return tasks.search(self.target, query, limit)
 
     def neighbours(self, card):
-        return {each.card: each.relation for each in graph_tasks.neighbours(self.target, [card])}
+        return {each.card: each.relation for each in tasks.neighbours(self.target, [card])}
 
     def graph_matches_journal(self):
-        return graph_tasks.read_entries(self.target) == list(self.journal.entries())
+        return tasks.read_entries(self.target) == list(self.journal.facts.entries())
 
     def asks(self, question):
         async def ask():

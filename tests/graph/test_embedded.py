@@ -10,11 +10,11 @@ import pytest
 
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph import tasks
 from canvas_daemon.graph.embedded import graph_file
 from canvas_daemon.graph.opening import opened
 from canvas_daemon.graph.target import Applied
-from canvas_daemon.operations.background import graph_tasks
-from canvas_daemon.operations.background.workers import Call, Worker
+from canvas_daemon.workers.worker import Call, Worker
 from tests.graph.learner import CALENDAR
 
 
@@ -24,8 +24,8 @@ def settings():
 
 
 def test_asking_about_a_graph_that_is_not_there_creates_nothing(learner):
-    assert graph_tasks.applied(learner.target) == Applied(0, "")
-    assert graph_tasks.read_entries(learner.target) == learner.searches("ATP") == []
+    assert tasks.applied(learner.target) == Applied(0, "")
+    assert tasks.read_entries(learner.target) == learner.searches("ATP") == []
     assert not learner.target.folder.exists()
 
 
@@ -73,7 +73,7 @@ def test_commands_share_the_graph_with_a_worker_and_rebuild_one_that_crashed_it(
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
     monkeypatch.chdir(learner.journal_path.parent)  # For the core dump, if there is one.
     learner.writes("atp", "What makes ATP?")
-    call = Call(f"{graph_tasks.__name__}:sync", (learner.target, learner.journal_path, CALENDAR))
+    call = Call(f"{tasks.__name__}:sync", (learner.target, learner.journal_path, CALENDAR))
     with Worker("graph") as worker:
         assert worker.submit(call).result().seq == 1
         learner.rates("atp")

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph import tasks
 from canvas_daemon.graph.client import offline_client
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.store import Store
-from canvas_daemon.operations.background import graph_tasks
 from tests.graph.learner import Learner
 
 pytestmark = pytest.mark.neo4j
@@ -40,7 +40,7 @@ def test_a_crash_in_the_middle_of_a_sync_loses_and_doubles_nothing(learner, neo4
         learner.syncs()
 
     neo4j_server.start()
-    assert 0 < graph_tasks.applied(learner.target).seq < 3000
+    assert 0 < tasks.applied(learner.target).seq < 3000
     learner.syncs()
     assert learner.graph_matches_journal()
     mentions = "MATCH ()-[m:MENTIONS {group_id: $group_id}]->() RETURN count(m) AS n"
@@ -72,7 +72,7 @@ def test_a_write_from_a_stale_cursor_is_refused(learner):
     learner.writes("atp", "What makes ATP?")
     learner.syncs()
     learner.rates("atp")
-    entries = list(learner.journal.entries(after=1))
+    entries = list(learner.journal.facts.entries(after=1))
 
     async def write_twice(engine):
         for store in [await Store.on(engine), await Store.on(engine)]:

@@ -9,8 +9,8 @@ import pytest
 from graphiti_core.nodes import EpisodicNode
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph import tasks
 from canvas_daemon.graph.target import Applied
-from canvas_daemon.operations.background import graph_tasks
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import to_datetime
 from canvas_daemon.study.ratings import Rating
@@ -84,10 +84,10 @@ def test_any_text_comes_back_exactly_and_a_second_sync_adds_nothing(learner, cop
             learner.links(f"c{number}", "edge", "c0", text)
         learner.records(facts.Fired, 739000, "04:00")
         learner.records(facts.CardDormant, "never seen")
-    *_, last = learner.journal.entries()
+    *_, last = learner.journal.facts.entries()
 
     assert learner.syncs() == learner.syncs() == Applied(last.seq, last.id)
-    assert graph_tasks.applied(learner.target) == Applied(last.seq, last.id)
+    assert tasks.applied(learner.target) == Applied(last.seq, last.id)
     assert learner.graph_matches_journal()
     assert [edge.attributes["label"] for edge in learner.relations()] == AWKWARD * copies
     assert learner.entity("c2").attributes["content"] == f"{AWKWARD[2]}\n\n{AWKWARD[2]}"
@@ -135,7 +135,7 @@ def test_a_sync_that_is_cut_short_is_finished_by_the_next(learner):
     learner.writes("atp", "What makes ATP?")
     with pytest.raises(KeyboardInterrupt):
         learner.syncs(progress=stop)
-    assert graph_tasks.applied(learner.target) == Applied(0, "")
+    assert tasks.applied(learner.target) == Applied(0, "")
 
     reports = []
     learner.syncs(progress=lambda *report: reports.append(report))
@@ -148,7 +148,7 @@ def test_after_restoring_an_older_backup_the_graphs_own_facts_are_set_aside(lear
     learner.writes("atp", "What makes ATP?")
     learner.writes("dna", "What is DNA?")
     learner.syncs()
-    before = list(learner.journal.entries())
+    before = list(learner.journal.facts.entries())
 
     learner.goes_back_to(before[:1])
     for _ in range(new_reviews):
@@ -172,7 +172,7 @@ def test_an_empty_or_missing_journal_never_empties_the_graph(learner):
     with pytest.raises(ProblemError, match="restore --from graph"):
         learner.syncs()
     assert not learner.journal_path.exists()
-    assert len(graph_tasks.read_entries(learner.target)) == 1
+    assert len(tasks.read_entries(learner.target)) == 1
 
 
 @pytest.mark.parametrize("label", ["Episodic", "Entity", "JournalCursor"])
@@ -189,11 +189,11 @@ def test_nodes_deleted_by_hand_come_back(learner, label):
 def test_an_altered_fact_is_never_restored_and_is_then_repaired(learner):
     learner.writes("atp", "What makes ATP?")
     learner.syncs()
-    (entry,) = learner.journal.entries()
+    (entry,) = learner.journal.facts.entries()
     altered = msgspec.json.encode(entry).decode().replace("ATP", "ADP")
     learner.cypher(f"MATCH (e:Episodic {{group_id: $group_id}}) SET e.content = '{altered}'")
 
     with pytest.raises(ProblemError, match="missing or altered"):
-        graph_tasks.read_entries(learner.target)
+        tasks.read_entries(learner.target)
     learner.syncs()
     assert learner.graph_matches_journal()

@@ -6,7 +6,9 @@ from datetime import date
 import msgspec
 import pytest
 
-from canvas_daemon.locales import LANGUAGES, Message, joined, msg, words, words_in
+from canvas_daemon.locales import words
+from canvas_daemon.locales.message import Message, joined, msg
+from canvas_daemon.locales.words import LANGUAGES, words_in
 from canvas_daemon.surfaces.canvas.feedback import heading
 from scripts import catalogues
 

@@ -4,9 +4,10 @@ import socket
 
 import pytest
 
+from canvas_daemon.answering.typed import GradingJob
 from canvas_daemon.grading.graders import grade
-from canvas_daemon.operations.intake.marking import GradingJob
 from canvas_daemon.study.days import to_instant
+from canvas_daemon.workspace.setup import find_setup
 from tests.desk import AGAIN, EASY, GOOD, GREEN, HARD, ORANGE, RED, YELLOW, edge, node
 
 COLOURS = "Name the three primary colours of light :: red, green and blue"
@@ -123,13 +124,14 @@ def test_an_unsure_grade_says_so_and_can_wait_for_a_colour(desk, offers):
 def test_a_workers_grade_of_older_text_is_dropped(desk, offers):
     desk.answer(offers[0], text="Lyon")
     desk.configure(grading={"grader": "model"})
-    job, later = GradingJob(), to_instant(desk.now) + 60_000
+    setup = find_setup(desk.flags)
+    job, later = GradingJob(setup.judge, setup.config), to_instant(desk.now) + 60_000
     with desk.open() as workspace, workspace.writing(later):
-        attempts, _ = job.next_call(workspace, later).arguments
+        attempts, _ = job.next_call(workspace.journal, later).arguments
     desk.configure(grading={})
     desk.answer(offers[0], text="Paris")
     with desk.open() as workspace, workspace.writing(later):
-        job.finish(workspace, grade(attempts, workspace.config.grading), later)
+        job.finish(workspace.journal, grade(attempts, workspace.setup.config.grading), later)
     assert desk.history() == []
     desk.wait(seconds=20)
     assert desk.ratings() == [EASY]

@@ -9,7 +9,7 @@ GROUP = node("group", type="group", label="Basics", width=500, height=500)
 def facts_and_links(desk):
     with desk.open() as workspace:
         links = workspace.journal.cards.links_from(card.id for card in desk.cards())
-        return [entry.fact for entry in workspace.journal.entries()], {
+        return [entry.fact for entry in workspace.journal.facts.entries()], {
             (k.relation, k.label) for k in links
         }
 

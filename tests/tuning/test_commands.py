@@ -7,8 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from canvas_daemon.cli import main
-from canvas_daemon.operations.personalising.optimising import OptimisingJob, optimise_now
-from canvas_daemon.operations.replaying import replay
+from canvas_daemon.personalising.weights import OptimisingJob, optimise_now
 from canvas_daemon.study.days import to_datetime, to_instant
 from canvas_daemon.study.facts import Review, Reviewed, Verdict, WeightsSet
 from canvas_daemon.study.ratings import Rating
@@ -27,19 +26,19 @@ def study_for_months(desk, cards=100):
         for at, card, rating, duration, *_ in sorted(rows):
             verdict = Verdict("api", Rating(rating))
             review = Review(str(at), ids[card - FIRST_CARD], at, verdict, at, response_ms=duration)
-            workspace.record(Reviewed(at, review))
+            workspace.journal.append(Reviewed(at, review))
     desk.now = to_datetime(max(rows)[0]) + timedelta(hours=1)
 
 
 def is_optimiser_due(desk, **later):
     with desk.open() as workspace:
         now = to_instant(desk.now + timedelta(**later))
-        return OptimisingJob().next_call(workspace, now) is not None
+        return OptimisingJob(workspace.setup).next_call(workspace.journal, now) is not None
 
 
 def weight_changes(desk):
     with desk.open() as workspace:
-        return [e.fact for e in workspace.journal.entries() if isinstance(e.fact, WeightsSet)]
+        return [e.fact for e in workspace.journal.facts.entries() if isinstance(e.fact, WeightsSet)]
 
 
 def test_the_vaults_own_reviews_give_weights_that_can_be_undone_after_a_restore(desk):
@@ -86,7 +85,7 @@ def test_what_happens_while_new_weights_are_rehearsed_still_counts(desk, meanwhi
     desk.wait(days=3)
     desk.colour("atom", GREEN)
     with desk.open() as workspace:
-        rehearsal = workspace.rehearse(FORGETFUL)
+        rehearsal = workspace.journal.memories.rehearse(FORGETFUL)
 
     if meanwhile == "a review":
         desk.colour("cell", RED)
@@ -99,19 +98,19 @@ def test_what_happens_while_new_weights_are_rehearsed_still_counts(desk, meanwhi
             file.write_bytes(data)
         desk.json("restore", "--from", "backup")
     with desk.open() as workspace, workspace.writing(NOON):
-        workspace.record(WeightsSet(NOON, FORGETFUL), rehearsal)
+        workspace.journal.append(WeightsSet(NOON, FORGETFUL), rehearsal)
 
     cards = desk.cards()
     with desk.open() as workspace, workspace.writing(NOON) as journal:
-        replay(journal, workspace.scheduler, journal.cards.ids())
+        journal.memories.replay(journal.cards.ids())
     assert desk.cards() == cards
 
 
 def test_undo_steps_back_through_each_adoption(desk):
     later = (0.2, *FORGETFUL[1:])
     with desk.open() as workspace, workspace.writing(NOON):
-        workspace.record(WeightsSet(NOON, FORGETFUL))
-        workspace.record(WeightsSet(NOON, later))
+        workspace.journal.append(WeightsSet(NOON, FORGETFUL))
+        workspace.journal.append(WeightsSet(NOON, later))
     assert tuple(desk.json("optimize", "--undo")["weights"]) == FORGETFUL
     assert "default" in desk.command("optimize", "--undo").stdout
 

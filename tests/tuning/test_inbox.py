@@ -9,13 +9,15 @@ from urllib.parse import unquote
 import numpy as np
 import pytest
 
-from canvas_daemon.operations import passes
-from canvas_daemon.operations.background.jobs import Jobs
-from canvas_daemon.operations.learner import learner_of
-from canvas_daemon.operations.personalising import drops
-from canvas_daemon.operations.personalising.inbox import InboxJob
+from canvas_daemon import passes
+from canvas_daemon.offering.firing import ChoosingJob
+from canvas_daemon.personalising import drops
+from canvas_daemon.personalising.inbox import InboxJob
+from canvas_daemon.personalising.learner import learner_of
 from canvas_daemon.study.days import to_instant
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
+from canvas_daemon.workers.jobs import Jobs
+from canvas_daemon.workspace.setup import find_setup
 from tests.desk import GOOD, GREEN, node
 from tests.live import daemon, eventually, use_real_time
 from tests.public_data import public_data
@@ -41,7 +43,7 @@ def receipt(desk, name):
 
 def learner(desk):
     with desk.open() as workspace:
-        return learner_of(workspace)
+        return learner_of(workspace.journal)
 
 
 def test_a_student_copies_real_exports_into_the_inbox_of_a_running_daemon(desk):
@@ -70,7 +72,8 @@ def test_a_student_copies_real_exports_into_the_inbox_of_a_running_daemon(desk):
 def test_overlapping_exports_count_once_through_a_restart_and_damage(desk):
     desk.configure(language="zh")
     drop(desk, "old.csv", ROWS[:20])
-    with desk.open() as workspace, Jobs([InboxJob()]) as jobs:
+    setup = find_setup(desk.flags)
+    with desk.open() as workspace, Jobs([InboxJob(setup), ChoosingJob(setup)]) as jobs:
         while not receipt(desk, "old.csv"):
             jobs.wait()
             passes.run_pass(workspace, jobs, to_instant(desk.now))

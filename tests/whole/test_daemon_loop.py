@@ -16,8 +16,8 @@ def entity(desk, card):
         async with opened(target) as engine:
             return await EntityNode.get_by_uuid(engine.driver, target.uuid("card", card))
 
-    with desk.open() as workspace, locked(workspace.graph_target):
-        return asyncio.run(read(workspace.graph_target))
+    with desk.open() as workspace, locked(workspace.setup.graph_target()):
+        return asyncio.run(read(workspace.setup.graph_target()))
 
 
 def test_saves_in_place_and_by_rename_reach_history_and_graphiti(desk):

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from canvas_daemon.operations.offering.firing import FiringJob
-from canvas_daemon.operations.offering.planning import POLICY_FILE
+from canvas_daemon.offering.firing import ChoosingJob, fire_owed
+from canvas_daemon.offering.policy import POLICY_FILE
 from canvas_daemon.study.days import to_instant
 from tests.desk import GREEN, ORANGE, PURPLE, node
 
@@ -46,8 +46,11 @@ def test_a_missing_or_damaged_policy_falls_back_to_greedy_with_a_warning(backlog
 def test_a_large_vault_fires_from_a_worker(desk):
     desk.draw(*(node(f"n{n}", colour=GREEN) for n in range(2001)))
     desk.now += timedelta(days=1)
-    with desk.open() as workspace, workspace.writing(to_instant(desk.now)):
-        assert FiringJob().next_call(workspace, to_instant(desk.now))
+    now = to_instant(desk.now)
+    with desk.open() as workspace, workspace.writing(now) as journal:
+        choosing = ChoosingJob(workspace.setup)
+        assert fire_owed(journal, workspace.setup, choosing, now) == []
+        assert choosing.next_call(journal, now)
     desk.run()
     assert len(desk.offers()) == 20
 

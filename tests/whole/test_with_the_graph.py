@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from canvas_daemon.operations.offering.planning import TrainingJob
+from canvas_daemon.offering.policy import TrainingJob
 from tests.desk import BIOLOGY, GREEN, ORANGE, PURPLE, RED, edge, node
 from tests.live import daemon, eventually, use_real_time
 from tests.neo4j_server import neo4j_server  # noqa: F401

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.operations.setup import Setup
 from canvas_daemon.study.ids import digest
 from canvas_daemon.vault import layout
+from canvas_daemon.workspace.setup import Setup
 
 # The daemon and the commands find each other through these folders.
 _PASSED_ON = ("XDG_CONFIG_HOME", "XDG_DATA_HOME")

@@ -1,11 +1,18 @@
 """Nodes, edges and colours."""
 
+import re
+
 from msgspec import Struct
+
+CANVAS = ".canvas"
 
 RED, ORANGE, YELLOW, GREEN, CYAN, PURPLE = "123456"
 
 GENERATED_KEY = "canvasDaemon"
 """Set on every node that we write. Unlike an id, an extra key survives copy and paste."""
+
+OFFER_NODE = re.compile(r"([qabf])_([0-9a-f]{12})")
+"""The id of an offer's question, answer, back or feedback. The digits are the offer's key."""
 
 
 class Node(Struct, frozen=True):

@@ -1,14 +1,15 @@
 """Bytes to a canvas. Anything that Obsidian would open is ordinary; the rest says why not."""
 
-import codecs
 import hashlib
 import json
 import re
 from typing import Any
 
 import orjson
+import webencodings
 
 from canvas_daemon.formats.canvas.model import GENERATED_KEY, Canvas, Edge, Node, normal_colour
+from canvas_daemon.formats.saved import UnreadableError
 
 # Far above real use: the largest public canvas that we know of has 560 nodes.
 MAX_BYTES = 32 * 1024 * 1024
@@ -19,8 +20,17 @@ MAX_COORDINATE = 1e12
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]++|\\.?)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
 
 
-class UnreadableCanvasError(ValueError):
-    """The message finishes the sentence "The canvas ..."."""
+# A stored format: the journal holds digests of these, whatever the fields come to be called.
+_NODE_FORM = (
+    "Node(id={0.id!r}, type={0.type!r}, x={0.x!r}, y={0.y!r}, width={0.width!r},"
+    " height={0.height!r}, colour={0.colour!r}, text={0.text!r}, file={0.file!r},"
+    " subpath={0.subpath!r}, url={0.url!r}, label={0.label!r}, generated={0.generated!r})"
+)
+_EDGE_FORM = (
+    "Edge(id={0.id!r}, from_node={0.from_node!r}, to_node={0.to_node!r},"
+    " from_side={0.from_side!r}, to_side={0.to_side!r}, from_end={0.from_end!r},"
+    " to_end={0.to_end!r}, label={0.label!r}, colour={0.colour!r})"
+)
 
 
 def parse_canvas(data: bytes) -> Canvas:
@@ -36,40 +46,40 @@ def parse_canvas(data: bytes) -> Canvas:
 
 def meaning(canvas: Canvas) -> str:
     """A digest that survives Obsidian reordering nodes and keys when it opens a canvas."""
-    parts = sorted(map(repr, (*canvas.nodes, *canvas.edges)))
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+    parts = [_NODE_FORM.format(node) for node in canvas.nodes]
+    parts += [_EDGE_FORM.format(edge) for edge in canvas.edges]
+    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()
 
 
 def _document(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
-        raise UnreadableCanvasError(f"is larger than {MAX_BYTES >> 20} MB")
+        raise UnreadableError(f"is larger than {MAX_BYTES >> 20} MB")
     try:
         document = orjson.loads(data)
     except orjson.JSONDecodeError:
         document = _forgiving(data)
     if not isinstance(document, dict):
-        raise UnreadableCanvasError("is JSON, but not a canvas")
+        raise UnreadableError("is JSON, but not a canvas")
     return document
 
 
 def _forgiving(data: bytes) -> object:
     """What orjson refuses: a BOM, UTF-16, trailing commas, half of an emoji."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        text, _ = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
-        cut_off = error.end >= len(data) - 3
-        raise UnreadableCanvasError("is cut off" if cut_off else "is not UTF-8 text") from error
+        cut_off = error.end >= len(error.object) - 3
+        raise UnreadableError("is cut off" if cut_off else "is not UTF-8 text") from error
     if not text.strip():
-        raise UnreadableCanvasError("is empty")
+        raise UnreadableError("is empty")
     try:
         document = json.loads(_STRING_OR_TRAILING_COMMA.sub(r"\1", text), strict=False)
         whole = json.dumps(document, ensure_ascii=False).encode(errors="replace")
         return json.loads(whole)
     except RecursionError as error:
-        raise UnreadableCanvasError("is nested too deeply") from error
+        raise UnreadableError("is nested too deeply") from error
     except ValueError as error:
-        raise UnreadableCanvasError(_diagnosis(text, error)) from error
+        raise UnreadableError(_diagnosis(text, error)) from error
 
 
 def _diagnosis(text: str, error: ValueError) -> str:
@@ -86,9 +96,9 @@ def _objects(document: dict[str, Any], key: str, limit: int) -> list[dict[str, A
     if items is None:
         return []
     if not isinstance(items, list):
-        raise UnreadableCanvasError(f'has "{key}" that is not a list')
+        raise UnreadableError(f'has "{key}" that is not a list')
     if len(items) > limit:
-        raise UnreadableCanvasError(f"has more than {limit:,} {key}")
+        raise UnreadableError(f"has more than {limit:,} {key}")
     return [item for item in items if isinstance(item, dict)]
 
 

@@ -1,7 +1,7 @@
 """The learner's structure on a canvas: edges, groups and wikilinks."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from canvas_daemon.formats import markdown
@@ -9,29 +9,18 @@ from canvas_daemon.formats.canvas.model import Canvas, Node
 from canvas_daemon.sources.canvas.faces import is_note
 from canvas_daemon.study.facts import Link
 
-_MOST_AT_AN_END = 20  # An edge between two long lists would else be thousands of links.
 _WIKILINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
 _ATTACHMENT = re.compile(r"\.(?:avif|bmp|gif|jpe?g|m4a|mp[34]|ogg|pdf|png|svg|wav|web[mp])$", re.I)
 
 
-def links_on(canvas: Canvas, cards: Mapping[str, Sequence[str]]) -> set[Link]:
-    """`cards` gives the ids of the cards that each node holds."""
+def links_on(canvas: Canvas, anchors: Container[str]) -> Iterator[Link]:
+    """By node id, for the nodes that may hold cards."""
     groups = [node for node in canvas.nodes if node.type == "group"]
-    links = {
-        link
-        for node in canvas.nodes
-        for card in cards.get(node.id, ())
-        for link in _from_node(card, node, groups)
-    }
+    for node in canvas.nodes:
+        if node.id in anchors:
+            yield from _from_node(node.id, node, groups)
     for edge in canvas.edges:
-        tail, head = edge.arrow
-        links.update(
-            Link(card, "edge", target, edge.label)
-            for card in cards.get(tail, ())[:_MOST_AT_AN_END]
-            for target in cards.get(head, ())[:_MOST_AT_AN_END]
-            if target != card
-        )
-    return links
+        yield Link(edge.arrow[0], "edge", edge.arrow[1], edge.label)
 
 
 def _from_node(card: str, node: Node, groups: Sequence[Node]) -> Iterator[Link]:

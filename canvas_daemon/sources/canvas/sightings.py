@@ -1,6 +1,5 @@
-"""A canvas to what can be seen on it: cards and their marks, and answers to offers."""
+"""A canvas to the cards that can be seen on it, with their marks."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
@@ -8,33 +7,18 @@ from msgspec.structs import replace
 
 from canvas_daemon.config.schema import Study
 from canvas_daemon.formats import markdown
-from canvas_daemon.formats.canvas.model import YELLOW, Canvas, Node
+from canvas_daemon.formats.canvas.model import OFFER_NODE, YELLOW, Canvas, Node
 from canvas_daemon.sources.canvas.faces import Faces, faces_of, is_note, shown_text
 from canvas_daemon.sources.canvas.surroundings import adjacent_to, edge_questions
+from canvas_daemon.sources.syntax.score import split_score
 from canvas_daemon.study.appearances import UNMARKED, Marks
-from canvas_daemon.study.facts import Adjacent, Face, Value
+from canvas_daemon.study.facts import Adjacent, Face
 from canvas_daemon.study.ids import digest
-from canvas_daemon.study.ratings import split_score
 from canvas_daemon.study.sightings import Sighting
-
-_OFFER_NODE = re.compile(r"([qabf])_([0-9a-f]{12})")
-
-
-class OfferSighting(Value, frozen=True):
-    question: Node | None = None
-    answer: Node | None = None
-
-    def marks(self, before: Marks) -> Marks:
-        """Deleting one of the two nodes is tidying up, so what it last showed still holds."""
-        question_colour = self.question.colour if self.question else before.front_mark
-        if self.answer is None:
-            return Marks(before.mark, before.score, before.text, question_colour)
-        text, score = split_score(self.answer.text)
-        return Marks(self.answer.colour, score, text, question_colour)
 
 
 def learners_nodes(canvas: Canvas) -> list[Node]:
-    return [node for node in canvas.nodes if not (node.generated or _OFFER_NODE.fullmatch(node.id))]
+    return [node for node in canvas.nodes if not (node.generated or OFFER_NODE.fullmatch(node.id))]
 
 
 def is_tagged(canvas: Canvas, tag: str) -> bool:
@@ -43,12 +27,6 @@ def is_tagged(canvas: Canvas, tag: str) -> bool:
 
 def notes_shown(canvas: Canvas) -> set[str]:
     return {node.file for node in learners_nodes(canvas) if is_note(node.file)}
-
-
-def offers_on(canvas: Canvas) -> dict[str, OfferSighting]:
-    nodes = {node.id: node for node in canvas.nodes}
-    keys = (found[2] for found in map(_OFFER_NODE.fullmatch, nodes) if found and found[1] in "qa")
-    return {key: OfferSighting(nodes.get(f"q_{key}"), nodes.get(f"a_{key}")) for key in keys}
 
 
 def cards_on(

@@ -1,16 +1,17 @@
 """The note that a review canvas shows beside each answer: one heading per offer."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.sizing import height_for
 from canvas_daemon.formats.quoting import callout, contained, quoted
-from canvas_daemon.locales import Words, msg, words_in
+from canvas_daemon.locales.message import msg
+from canvas_daemon.locales.words import Words, words_in
 from canvas_daemon.study.cards import Card
-from canvas_daemon.study.facts import Answer, Marking, Review, Verdict
+from canvas_daemon.study.facts import Assessment, Review, Verdict
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.surfaces.canvas.style import Style
+from canvas_daemon.surfaces.surface import Outcome
 
 _CALLOUTS = {
     Rating.AGAIN: "failure",
@@ -31,12 +32,6 @@ _FAULTS = {
 }
 _MOST_MISSING = 6
 _HEIGHT_WITHOUT_BACK = 300
-
-
-class Outcome(NamedTuple):
-    card: Card | None
-    review: Review | None = None
-    answer: Answer | None = None
 
 
 def heading(number: int, words: Words) -> str:
@@ -115,7 +110,7 @@ def _why_ungraded(card: Card, words: Words) -> str:
 
 
 def _rated(
-    card: Card, review: Review, marking: Marking | None, remarks: list[str], words: Words
+    card: Card, review: Review, marking: Assessment | None, remarks: list[str], words: Words
 ) -> str:
     if review.verdict.basis == "grader":
         if marking and not marking.sure:
@@ -136,7 +131,7 @@ def _verdict(verdict: Verdict, words: Words) -> str:
     return f"{words.rating(verdict.rating)} · {basis}"
 
 
-def _remarks(marking: Marking, words: Words) -> list[str]:
+def _remarks(marking: Assessment, words: Words) -> list[str]:
     remarks = [
         words.render(_FAULTS.get(kind, msg("Wrong: {phrase}")).given(phrase=_phrase(text)))
         for kind, text in marking.faults

@@ -1,55 +1,28 @@
 """The text at the top of a review canvas: what it is, how long it takes, and what had to wait."""
 
-from typing import NamedTuple
+from pathlib import PurePosixPath
 
 from canvas_daemon.config.schema import Triggers
-from canvas_daemon.locales import Words
-from canvas_daemon.study.days import Day
+from canvas_daemon.formats.markdown import escaped
+from canvas_daemon.locales.words import Words
+from canvas_daemon.study.triggers import ADAPTIVE, CRAM
+from canvas_daemon.surfaces.surface import Load, Occasion, OfferSet
+from canvas_daemon.surfaces.titles import cram_title, time_needed, trigger_title
 
 
-class Load(NamedTuple):
-    cards: int
-    seconds: float
-
-
-def trigger_title(trigger: int, triggers: Triggers, words: Words) -> str:
-    delays = {
-        1: words.ngettext("{count:,g} hour", "{count:,g} hours", triggers.trigger_1.hours),
-        2: words.days(triggers.trigger_2.days),
-        3: words.days(triggers.trigger_3.days),
-    }
-    if trigger in delays:
-        return words.gettext("Review after {delay}", delay=delays[trigger])
-    return words.gettext("Due for review")
-
-
-def cram_title(canvas: str, words: Words) -> str:
-    return words.gettext("Cram: {canvas}", canvas=canvas)
-
-
-def time_needed(load: Load, words: Words) -> str:
-    return words.gettext("about {minutes} min", minutes=max(1, round(load.seconds / 60)))
-
-
-def legend(
-    title: str,
-    day: Day,
-    words: Words,
-    *,
-    here: Load,
-    whole_day: Load,
-    waiting: int = 0,
-    day_is_full: bool = False,
-    graph_unavailable: bool = False,
-) -> str:
+def legend(offers: OfferSet, occasion: Occasion, triggers: Triggers, words: Words) -> str:
+    if offers.trigger == CRAM:
+        title = cram_title(escaped(PurePosixPath(occasion.crammed).stem), words)
+    else:
+        title = trigger_title(offers.trigger, triggers, words)
     notes = []
-    if whole_day != here:
-        notes.append(words.gettext("Today in all: {load}.", load=_load_text(whole_day, words)))
-    if waiting:
-        notes.append(_put_off(waiting, day_is_full, words))
-    if graph_unavailable:
+    if occasion.load != offers.load:
+        notes.append(words.gettext("Today in all: {load}.", load=_load_text(occasion.load, words)))
+    if occasion.waiting:
+        notes.append(_put_off(occasion.waiting, occasion.day_is_full, words))
+    if occasion.graph_unavailable and offers.trigger == ADAPTIVE:
         notes.append(words.gettext("The graph was unavailable, so these are the due cards only."))
-    summary = f"**{words.date(day)}** · {_load_text(here, words)}"
+    summary = f"**{words.date(occasion.day)}** · {_load_text(offers.load, words)}"
     how_to = words.gettext(
         "Type in the yellow node, or give it one of these colours. Cyan suspends a card."
     )

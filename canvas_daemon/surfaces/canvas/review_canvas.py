@@ -1,18 +1,18 @@
 """Offers to a review canvas: a legend, then a grid of cards."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.model import PURPLE, YELLOW, Canvas, Edge, Node
 from canvas_daemon.formats.canvas.sizing import GRID, height_for
 from canvas_daemon.formats.quoting import callout, contained, excerpt
-from canvas_daemon.locales import Words, msg
+from canvas_daemon.locales.message import msg
+from canvas_daemon.locales.words import Words
 from canvas_daemon.study.cards import Card
-from canvas_daemon.study.ratings import Rating
-from canvas_daemon.study.triggers import Want
 from canvas_daemon.surfaces.canvas.feedback import feedback_height, heading, shown_back
 from canvas_daemon.surfaces.canvas.style import Style
+from canvas_daemon.surfaces.surface import Item
 
 _QUESTION_WIDTH = 420
 _SIDE_WIDTH = 400
@@ -27,12 +27,6 @@ _REASONS = {
     "neighbour": msg("You missed “{front}”, which is linked to this."),
     "similar": msg("You missed “{front}”, which is like this."),
 }
-
-
-class Item(NamedTuple):
-    key: str
-    want: Want
-    intervals: Mapping[Rating, int]
 
 
 class _Cell(NamedTuple):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from canvas_daemon.config.schema import Config
-from canvas_daemon.locales import Words, words_in
-from canvas_daemon.study.ratings import Rating, colours_of
+from canvas_daemon.locales.words import Words, words_in
+from canvas_daemon.sources.canvas.colours import colours_of
+from canvas_daemon.study.ratings import Rating
 
 _SQUARES = {"1": "🟥", "2": "🟧", "4": "🟩", "5": "🟦", "6": "🟪"}
 

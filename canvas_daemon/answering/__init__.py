@@ -1,0 +1,1 @@
+"""Responses to facts. `answer` is the one way in."""

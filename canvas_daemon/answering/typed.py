@@ -1,0 +1,177 @@
+"""Grading typed answers once they have rested."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from canvas_daemon.answering.answer import answer
+from canvas_daemon.config.grading import Grading
+from canvas_daemon.config.schema import Config
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.markdown import has_words
+from canvas_daemon.grading.grade import Attempt, Grade, rating_of
+from canvas_daemon.journal.answers import Answers
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.study.answering import Judge
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import SECOND, Instant
+from canvas_daemon.study.facts import Answer, Answered, Assessment, Review, Verdict
+from canvas_daemon.study.ratings import Rating
+from canvas_daemon.study.responses import Gesture, Rated, Response, Ungraded, Withdrawn
+from canvas_daemon.workers.jobs import Job
+from canvas_daemon.workers.worker import Call
+
+_BATCH = 10
+_WORKER_SECONDS = 1800  # The first answer may have to wait for a model to download.
+
+
+class _Task(NamedTuple):
+    answer: Answer
+    attempt: Attempt
+    accepted_as: Rating | None
+    """The rating that the learner gave this same answer before."""
+
+
+def next_rest_ends(answers: Answers, settings: Grading, now: Instant) -> Instant | None:
+    """When the first answer that is still being typed will have rested."""
+    rest = round(settings.rest_seconds * SECOND)
+    ends = (typed.at + rest for typed in answers.pending())
+    return min((end for end in ends if now < end <= now + 2 * rest), default=None)
+
+
+def grade_rested(journal: Journal, judge: Judge, config: Config, now: Instant) -> None:
+    """Settle what needs no worker. Other graders take their turn in `GradingJob`."""
+    tasks = []
+    for typed in journal.answers.rested(config.grading.rest_seconds * SECOND, now):
+        if task := _task(journal, judge, typed):
+            tasks.append(task)
+            continue
+        with journal.transaction():
+            journal.append(Answered(now, replace(typed, marking=None)))
+            answer(journal, judge, _response(typed, Ungraded()), now)
+    if tasks and config.grading.grader == "builtin":
+        journal.problems.clear(GradingJob.name)
+        _record(journal, judge, config, tasks, _builtin_grades(tasks, config.grading), now)
+
+
+class GradingJob(Job):
+    name = "grader"
+
+    def __init__(self, judge: Judge, config: Config) -> None:
+        self._judge, self._config = judge, config
+
+    def next_call(self, journal: Journal, now: Instant) -> Call | None:
+        settings = self._config.grading
+        if settings.grader == "builtin":
+            return None
+        rested = journal.answers.rested(settings.rest_seconds * SECOND, now)
+        tasks = (_task(journal, self._judge, typed) for typed in rested)
+        self._tasks = list(islice(filter(None, tasks), _BATCH))
+        if not self._tasks:
+            return None
+        arguments = ([task.attempt for task in self._tasks], settings)
+        return Call("canvas_daemon.grading.graders:grade", arguments, _WORKER_SECONDS)
+
+    def finish(self, journal: Journal, result: list[Grade], now: Instant) -> None:
+        _record(journal, self._judge, self._config, self._tasks, result, now)
+        if cause := next((grade.fallback for grade in result if grade.fallback), None):
+            what = f"The {self._config.grading.grader} grader failed: {cause}"
+            remedy = "The built-in grader stands in. Check `grading` in config.yaml."
+            journal.problems.report(self.name, ProblemError(what, remedy), now)
+
+    def fall_back(self, journal: Journal, problem: ProblemError, now: Instant) -> bool:
+        grades = _builtin_grades(self._tasks, self._config.grading)
+        grades = [replace(grade, fallback=problem.what) for grade in grades]
+        _record(journal, self._judge, self._config, self._tasks, grades, now)
+        return True
+
+
+def _builtin_grades(tasks: Sequence[_Task], settings: Grading) -> list[Grade]:
+    from canvas_daemon.grading.graders import grade  # Not before someone types.
+
+    return grade([task.attempt for task in tasks], replace(settings, grader="builtin"))
+
+
+def _task(journal: Journal, judge: Judge, typed: Answer) -> _Task | None:
+    """None if there is no back to go by."""
+    if not (card := journal.cards.get(typed.card)):
+        return None
+    history = journal.reviews.of(card.id)
+    own = [review for review in judge.on_the_day(history, typed.at) if review.offer == typed.offer]
+    accepted = _accepted(card, [review for review in history if review not in own])
+    references = [text for text, rating in accepted.items() if rating >= Rating.GOOD]
+    if card.face.back and has_words(card.face.back):
+        references.insert(0, card.face.back)
+    if not references:
+        return None
+    attempt = Attempt(card.face.front, references[0], typed.text, tuple(references[1:]))
+    same = (rating for text, rating in accepted.items() if _plain(text) == _plain(typed.text))
+    return _Task(typed, attempt, max(same, default=None))
+
+
+def _accepted(card: Card, reviews: Sequence[Review]) -> dict[str, Rating]:
+    """The answers that the learner has passed. Good after "I don't know" was only relearning."""
+    from canvas_daemon.grading.graders import is_a_real_answer  # Not before someone types.
+
+    return {
+        text: review.rating
+        for review in reviews
+        if (text := review.accepted_answer)
+        and (not card.face.back or is_a_real_answer(Attempt(card.face.front, card.face.back, text)))
+    }
+
+
+def _plain(text: str) -> list[str]:
+    return text.casefold().rstrip(".。").split()
+
+
+def _record(
+    journal: Journal,
+    judge: Judge,
+    config: Config,
+    tasks: Sequence[_Task],
+    grades: Sequence[Grade],
+    now: Instant,
+) -> None:
+    with journal.transaction():
+        for (typed, _, accepted_as), grade in zip(tasks, grades, strict=True):
+            if not journal.answers.is_pending(typed):
+                continue  # The learner went on typing while this was being graded.
+            assessed = _assessment(grade, accepted_as, config)
+            journal.append(Answered(now, replace(typed, marking=assessed)))
+            gesture: Gesture = Rated(Verdict("grader", assessed.rating, assessed.score))
+            if not assessed.sure and config.grading.unsure == "ask":
+                # A sure grade of the text so far does not speak for the text as it is now.
+                gesture = Withdrawn("grader", "study day")
+            answer(journal, judge, _response(typed, gesture), now)
+
+
+def _response(typed: Answer, gesture: Gesture) -> Response:
+    return Response(
+        typed.card,
+        typed.at,
+        gesture,
+        typed.offer,
+        typed.file,
+        typed.text,
+        typed.response_ms,
+        typed.trains,
+    )
+
+
+def _assessment(grade: Grade, accepted_as: Rating | None, config: Config) -> Assessment:
+    bands, settings = config.rating.bands, config.grading
+    if accepted_as and rating_of(grade, bands, settings) < accepted_as:
+        lowest = (bands.hard, bands.good, bands.easy)[accepted_as - Rating.HARD]
+        grade = Grade(lowest, sure=True, grader=grade.grader)
+    return Assessment(
+        score=grade.score,
+        rating=rating_of(grade, bands, settings),
+        sure=grade.sure,
+        grader=grade.grader,
+        missing=grade.missing,
+        faults=tuple((fault.kind, fault.text) for fault in grade.faults),
+        fallback=grade.fallback,
+    )

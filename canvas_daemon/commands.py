@@ -1,0 +1,77 @@
+"""What the learner asks for by command: undo, resume, a cram, or reviews for a trip."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from canvas_daemon import passes
+from canvas_daemon.answering.answer import answer
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.offering.cram import cram, cram_where_asked, find_canvas
+from canvas_daemon.offering.firing import fire
+from canvas_daemon.offering.planned_choice import choose_fully
+from canvas_daemon.offering.publishing import tidy
+from canvas_daemon.offering.timetable import firing_ahead, owed_firing
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.facts import Review
+from canvas_daemon.study.responses import Response, Suspended, Undone
+from canvas_daemon.workspace.ownership import require_ownership
+from canvas_daemon.workspace.workspace import Workspace
+
+
+@contextmanager
+def _request(workspace: Workspace, now: Instant) -> Iterator[tuple[Journal, list[str]]]:
+    """Afterwards, the list holds the files of offers that the request published."""
+    published: list[str] = []
+    with workspace.writing(now) as journal:
+        require_ownership(workspace.setup)
+        yield journal, published
+        published += passes.leave_in_order(workspace, now)
+        for problem in journal.problems.all():
+            if problem.subject == passes.WRITING and journal.offers.intended():
+                raise ProblemError(problem.what, problem.remedy)
+
+
+def undo(workspace: Workspace, card_name: str | None, now: Instant) -> Review:
+    """Take back the review that was recorded last, of one card or of any."""
+    with _request(workspace, now) as (journal, _):
+        card = journal.cards.one_named(card_name).id if card_name else None
+        review = journal.reviews.last_recorded(card)
+        if review is None:
+            raise ProblemError("There is no review to undo.", "`canvas-daemon history` lists them.")
+        answer(journal, workspace.setup.judge, Response(review.card, now, Undone(review.id)), now)
+    return review
+
+
+def resume(workspace: Workspace, card_name: str, now: Instant) -> Card:
+    with _request(workspace, now) as (journal, _):
+        card = journal.cards.one_named(card_name)
+        if card.face.suspended:
+            raise ProblemError(f"That card is tagged #suspend on {card.file}.", "Remove the tag.")
+        answer(journal, workspace.setup.judge, Response(card.id, now, Suspended(False)), now)
+    return card
+
+
+def cram_now(workspace: Workspace, canvas_name: str, now: Instant) -> list[str]:
+    setup = workspace.setup
+    with _request(workspace, now) as (journal, published):
+        passes.take_in(journal, setup, now)
+        cram_where_asked(journal, setup, now)
+        cram(journal, setup, find_canvas(journal.files, setup.vault, canvas_name), now)
+    return published
+
+
+def prepare(workspace: Workspace, days: int, now: Instant) -> list[str]:
+    """Publish today's offers if they are owed, and those of the next `days` study days."""
+    setup, calendar = workspace.setup, workspace.setup.calendar
+    with _request(workspace, now) as (journal, published):
+        passes.take_in(journal, setup, now)
+        cram_where_asked(journal, setup, now)
+        owed = owed_firing(journal.offers, setup.config.triggers, calendar, now)
+        firings = [owed] if owed and not owed.is_ahead else []
+        firings += [firing_ahead(calendar, calendar.day(now) + n, now) for n in range(1, days + 1)]
+        for firing in firings:
+            fire(journal, setup, firing, choose_fully(journal, setup, firing), now)
+        tidy(journal.offers, setup, firings, now)
+    return published

@@ -1,0 +1,144 @@
+"""Running passes for the loop: on the journal that is there now, and not too often if they fail."""
+
+import logging
+import math
+import time
+from collections.abc import Collection
+
+from canvas_daemon import clock, passes
+from canvas_daemon.answering.typed import next_rest_ends
+from canvas_daemon.daemon.hints import Hints
+from canvas_daemon.daemon.settings import file_stamp
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.pages.refresher import Refresher
+from canvas_daemon.study.days import SECOND
+from canvas_daemon.workers.jobs import Jobs
+from canvas_daemon.workspace.recovery import journal_inode
+from canvas_daemon.workspace.setup import Setup
+from canvas_daemon.workspace.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+_GRAPH_SPACING_SECONDS = 6  # With a worker's start, still well within the promised 15 s.
+_SHORTEST_PAUSE_SECONDS = 0.02
+_FIRST_RETRY_SECONDS = 1
+_LONGEST_RETRY_SECONDS = 30
+
+
+class PassRunner:
+    """Belongs to one set of settings and one journal. When either changes, make another."""
+
+    def __init__(self, setup: Setup, hints: Hints) -> None:
+        self._hints = hints
+        self.workspace = Workspace(setup)
+        self.trouble: ProblemError | None = None
+        """Why the last pass could do nothing."""
+        self._jobs = Jobs(passes.all_jobs(setup, _GRAPH_SPACING_SECONDS), on_done=hints.wake)
+        self._pages = Refresher(setup)
+        self._inode = journal_inode(setup.state)
+        self._stamp = file_stamp(setup.state.journal)
+        self._seq = 0
+        self._must_scan = True
+        self._ran_at = self._wanted_at = 0.0
+        self._pause: float = _FIRST_RETRY_SECONDS
+
+    def end_workers(self) -> None:
+        """Any thread may call this."""
+        self._jobs.close()
+
+    def close(self) -> None:
+        self.end_workers()
+        self.workspace.close()
+
+    def journal_was_replaced(self) -> bool:
+        """If so, what the workers are doing is about the old one."""
+        inode, self._inode = self._inode, journal_inode(self.workspace.setup.state)
+        return inode not in (None, self._inode)
+
+    def want_scan(self) -> None:
+        self._must_scan = True
+        self._want_now()
+
+    def seconds_until_due(self, *, hinted: bool) -> float:
+        due_at = min(self._wanted_at, self._earliest()) if hinted else self._wanted_at
+        return due_at - time.monotonic()
+
+    def check(self) -> None:
+        """Want a pass if time, or another process, has made work that no file event tells of."""
+        workspace, file = self.workspace, self.workspace.setup.state.journal
+        if file_stamp(file) != self._stamp:
+            workspace.close()  # SQLite's cache would hide damage to the file.
+            self._stamp = file_stamp(file)
+        if self.trouble:
+            return
+        try:
+            journal = workspace.journal
+            seq, self._seq = self._seq, journal.facts.last_seq()
+            if (
+                seq != self._seq
+                or passes.is_firing_owed(journal, workspace.setup, self._jobs, clock.now())
+                or journal.answers.pending()
+                or journal.problems.has(passes.WRITING)
+            ):
+                self._want_now()
+        except Exception:  # A pass meets the same fault, and mends or reports it.
+            self.want_scan()
+
+    def run(self, hints: Collection[str] | None) -> list[str]:
+        """Returns the review canvases that were published."""
+        workspace, published = self.workspace, []
+        try:
+            hints = None if self._must_scan else hints
+            published = passes.run_pass(workspace, self._jobs, clock.now(), hints, self._read_fresh)
+            with workspace.writing(clock.now()) as journal:
+                self._read_fresh()
+                self._pages.refresh(journal, clock.now())
+            pause = self._seconds_until_work()
+            if self.trouble:
+                log.info("Working again.")
+            self.trouble, self._pause = None, _FIRST_RETRY_SECONDS
+        except Exception as error:
+            self.trouble = as_problem(error, known=self.trouble)
+            workspace.close()
+            pause, self._pause = self._pause, min(2 * self._pause, _LONGEST_RETRY_SECONDS)
+        self._must_scan = self.trouble is not None
+        self._ran_at = time.monotonic()
+        self._wanted_at = self._ran_at + pause
+        return published
+
+    def _read_fresh(self) -> None:
+        if paths := self._hints.take_fresh():
+            passes.take_in(self.workspace.journal, self.workspace.setup, clock.now(), paths)
+
+    def _want_now(self) -> None:
+        self._wanted_at = min(self._wanted_at, self._earliest())
+
+    def _earliest(self) -> float:
+        return self._ran_at + _FIRST_RETRY_SECONDS if self.trouble else 0
+
+    def _seconds_until_work(self) -> float:
+        now = clock.now()
+        rested = next_rest_ends(
+            self.workspace.journal.answers, self.workspace.setup.config.grading, now
+        )
+        pauses = (
+            self._jobs.seconds_until_wanted(),
+            self._pages.seconds_until_wanted(),
+            rested and (rested - now) / SECOND,
+        )
+        soonest = min((pause for pause in pauses if pause is not None), default=math.inf)
+        return max(soonest, _SHORTEST_PAUSE_SECONDS)
+
+
+def as_problem(error: Exception, *, known: ProblemError | None) -> ProblemError:
+    """Logs where an unforeseen error came from, unless it is the one that is known."""
+    if isinstance(error, ProblemError):
+        return error
+    cause = error.strerror if isinstance(error, OSError) else None
+    problem = ProblemError(
+        f"The daemon met an unexpected error ({cause or type(error).__name__}).",
+        "No review is lost, and it keeps trying. If this stays, report the log.",
+    )
+    if not known or known.what != problem.what:
+        log.error("Unexpected error.", exc_info=error)
+    return problem

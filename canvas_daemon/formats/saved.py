@@ -1,0 +1,24 @@
+"""A file as it was saved, for whichever sources and surfaces read it."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class UnreadableError(ValueError):
+    """The message finishes the sentence "The file ..."."""
+
+
+class SavedFile:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = data
+        self._parsed: dict[object, Any] = {}
+
+    def parsed(self, parse: Callable[[bytes], T]) -> T:
+        """Once, though a source and a surface both ask."""
+        if parse not in self._parsed:
+            self._parsed[parse] = parse(self.data)
+        parsed: T = self._parsed[parse]
+        return parsed

@@ -1,0 +1,180 @@
+"""What the graph worker does. Each task opens the graph, and closes it for other processes."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.graph import embedded
+from canvas_daemon.graph.embedding import Embedder
+from canvas_daemon.graph.engine import DamagedGraphError
+from canvas_daemon.graph.opening import locked, opened
+from canvas_daemon.graph.retrieval import Retrieval
+from canvas_daemon.graph.store import Store
+from canvas_daemon.graph.target import Applied, GraphTarget, Neighbour
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Calendar
+from canvas_daemon.study.facts import Entry, WeightsSet, card_of
+
+T = TypeVar("T")
+Progress: TypeAlias = Callable[[int, int], None]
+
+log = logging.getLogger(__name__)
+
+
+def sync(
+    target: GraphTarget,
+    journal_path: Path,
+    calendar: Calendar,
+    everything: bool = False,
+    progress: Progress | None = None,
+) -> Applied:
+    """Bring the graph up to the journal's last fact.
+
+    `everything` rewrites every card's memory state. `progress` gets rows done and rows in all.
+    """
+    if not journal_path.exists():
+        raise _journal_lost(journal_path)
+
+    async def follow(store: Store) -> Applied:
+        with Journal(journal_path, read_only=True) as journal, journal.transaction():
+            if store.cursor.seq and not journal.facts.last_seq():
+                raise _journal_lost(journal_path)
+            await _agree_on_the_past(store, journal)
+            await _catch_up(store, journal, calendar, everything, progress or (lambda *_: None))
+        await store.note_size()
+        return await _applied(store)
+
+    with locked(target):
+        try:
+            if target.settings.backend == "neo4j" or not embedded.is_known_damaged(target):
+                return _run(target, follow)
+        except DamagedGraphError:
+            pass
+        log.warning(
+            "Rebuilding a damaged graph, which is now in %s", embedded.set_file_aside(target)
+        )
+        return _run(target, follow)
+
+
+def applied(target: GraphTarget) -> Applied:
+    return _read(target, _applied, Applied(0, ""))
+
+
+def read_entries(target: GraphTarget) -> list[Entry]:
+    """Every fact in order, for `Journal.load`."""
+    return _read(target, Store.entries, [])
+
+
+def neighbours(target: GraphTarget, cards: list[str]) -> list[Neighbour]:
+    """The active cards around these: prerequisites first, then neighbours, then similar ones.
+
+    Put the cards that matter most first: similar ones are sought only for the first few.
+    """
+
+    async def find(store: Store) -> list[Neighbour]:
+        return await Retrieval(store).neighbours(cards) if cards and store.cursor.seq else []
+
+    return _read(target, find, [])
+
+
+def search(target: GraphTarget, query: str, limit: int) -> list[str]:
+    """The ids of the active cards that match, best first."""
+
+    async def find(store: Store) -> list[str]:
+        return await Retrieval(store).search(query, limit) if store.cursor.seq else []
+
+    return _read(target, find, [])
+
+
+def _read(target: GraphTarget, task: Callable[[Store], Awaitable[T]], without_graph: T) -> T:
+    if target.settings.backend == "neo4j":
+        return _run(target, task)
+    if not embedded.graph_file(target).exists():
+        return without_graph
+    with locked(target):
+        return _run(target, task)
+
+
+def _run(target: GraphTarget, task: Callable[[Store], Awaitable[T]]) -> T:
+    async def run() -> T:
+        async with opened(target) as engine:
+            return await task(await Store.on(engine))
+
+    return asyncio.run(run())
+
+
+async def _applied(store: Store) -> Applied:
+    return Applied(store.cursor.seq, store.cursor.id)
+
+
+async def _agree_on_the_past(store: Store, journal: Journal) -> None:
+    """Leave the graph holding the journal's first facts and no others, even if that is none."""
+    cursor = store.cursor
+    is_ours = (last := journal.facts.entry(cursor.seq)) is not None and last.id == cursor.id
+    if is_ours and not store.is_bloated() and await store.is_whole():
+        return
+    if not is_ours and (path := await store.set_facts_aside()):
+        log.warning("The graph held facts that the journal does not. They are kept in %s", path)
+    await store.start_afresh()
+
+
+async def _catch_up(
+    store: Store, journal: Journal, calendar: Calendar, everything: bool, progress: Progress
+) -> None:
+    embedder = Embedder(store.engine.target.settings)
+    after = store.cursor.seq
+    if store.cursor.embedding != embedder.name:
+        await store.note_cards(store.cursor.cards, embedding="")
+        changed, kept = journal.cards.all(), set[str]()
+    else:
+        changed = _changed_cards(journal, after, everything)
+        kept = await store.already_embedded(changed)
+    rewritten = [card for card in changed if card.id not in kept]
+    restated = [card for card in changed if card.id in kept]
+    done, total = 0, len(changed) + journal.facts.last_seq() - after
+
+    def advance(rows: Sequence[object]) -> None:
+        nonlocal done
+        done += len(rows)
+        progress(done, total)
+
+    # Cards go first and as they are now, so a cursor at the last fact means that all is current.
+    for cards in _in_batches(rewritten, store.engine.cards_at_once):
+        await store.put_cards(cards, calendar, embedder)
+        advance(cards)
+    for cards in _in_batches(restated, store.engine.cards_at_once):
+        await store.put_states(cards, calendar)
+        advance(cards)
+    await store.note_cards(sum(journal.cards.counts()[:2]), embedder.name)
+    while entries := list(journal.facts.entries(store.cursor.seq, store.engine.facts_at_once)):
+        await store.put_facts(entries, _cards_named(journal, entries))
+        advance(entries)
+
+
+def _changed_cards(journal: Journal, after: int, everything: bool) -> list[Card]:
+    if everything or any(
+        isinstance(entry.fact, WeightsSet) for entry in journal.facts.entries(after)
+    ):
+        return journal.cards.all()
+    return journal.cards.many(journal.facts.cards_changed(after))
+
+
+def _cards_named(journal: Journal, entries: list[Entry]) -> set[str]:
+    facts = [entry.fact for entry in entries]
+    named = {card_of(fact) for fact in facts} | {f.link.target for f in facts if hasattr(f, "link")}
+    return {card.id for card in journal.cards.many(filter(None, named))}
+
+
+def _in_batches(cards: list[Card], size: int) -> Iterator[list[Card]]:
+    return (cards[start : start + size] for start in range(0, len(cards), size))
+
+
+def _journal_lost(path: Path) -> ProblemError:
+    return ProblemError(
+        f"The journal {path} is missing or empty, so the graph was left as it is.",
+        "Run `canvas-daemon restore --from graph`.",
+    )

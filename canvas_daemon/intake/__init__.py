@@ -1,0 +1,1 @@
+"""Files that have changed, to cards and responses."""

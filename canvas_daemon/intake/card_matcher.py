@@ -1,0 +1,211 @@
+"""Matching the sightings in one file to cards, and making cards of those that are new."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from canvas_daemon.intake.cards import card_seen
+from canvas_daemon.intake.comparison import Comparison
+from canvas_daemon.study import identity
+from canvas_daemon.study.appearances import Appearance, Marks
+from canvas_daemon.study.ids import unused_id
+from canvas_daemon.study.restores import Change
+from canvas_daemon.study.sightings import Sighting
+
+
+class CardMatcher:
+    def __init__(
+        self,
+        comparison: Comparison,
+        before: Sequence[Appearance],
+        decoration: Mapping[str, str],
+        *,
+        adopting: bool,
+        rates_existing: bool,
+    ) -> None:
+        self._comparison = comparison
+        self._journal = comparison.journal
+        self._batch = comparison.batch
+        self._was_decoration = decoration
+        self._adopting = adopting
+        self._rates_existing = rates_existing
+        self._file_was_gone = not any(place.live for place in before)
+        self._before = {place.key: place for place in before}
+        self._by_anchor: dict[str, list[Appearance]] = defaultdict(list)
+        for place in before:
+            self._by_anchor[place.anchor].append(place)
+
+    def match(self, sightings: Sequence[Sighting]) -> list[tuple[str, str]]:
+        """Returns the anchor and mark of each marked sighting that is no card."""
+        self._follow_renamed_parts(sightings)
+        strangers = [sighting for sighting in sightings if not self._match_known(sighting)]
+        if not strangers:
+            return []
+        namesakes, twins = defaultdict(list), defaultdict(list)
+        for place in self._journal.appearances.with_anchor(s.anchor for s in strangers):
+            if place.file != self._comparison.path:
+                namesakes[place.anchor].append(place)
+        for place in self._journal.appearances.with_content(s.content for s in strangers):
+            twins[place.content].append(place)
+        in_copy = identity.is_copy(sightings, (p for each in namesakes.values() for p in each))
+        trusted = {
+            anchor: places
+            for anchor, places in namesakes.items()
+            if in_copy or identity.is_random_id(anchor)
+        }
+        copied = self._cards_of_copies(strangers, trusted)
+        decoration = []
+        for sighting in strangers:
+            copies, same = trusted.get(sighting.anchor, []), twins[sighting.content]
+            if card := copied.get(sighting.key) or identity.by_content(
+                sighting.marks, same, self._is_placed
+            ):
+                self._arrive(sighting, card, None)
+            elif sighting.qualifies:
+                self._create(sighting, [*copies, *same])
+            elif sighting.marks.mark:
+                decoration.append((sighting.anchor, sighting.marks.mark))
+        return decoration
+
+    def _cards_of_copies(
+        self, strangers: Sequence[Sighting], namesakes: Mapping[str, Sequence[Appearance]]
+    ) -> dict[tuple[str, str], str]:
+        """By key, from the same anchors in other files, where a part may be renamed."""
+        cards, unmatched = {}, defaultdict(list)
+        for sighting in (each for each in strangers if each.anchor in namesakes):
+            copies = [p for p in namesakes[sighting.anchor] if p.part == sighting.part]
+            if card := identity.by_anchor(sighting, copies):
+                cards[sighting.key] = card
+            else:
+                unmatched[sighting.anchor].append(sighting)
+        taken = {*cards.values(), *(place.card for place in self._comparison.present)}
+        for anchor, parts in unmatched.items():
+            free = {place.card: place for place in namesakes[anchor] if place.card not in taken}
+            lost = [replace(place, live=True) for place in free.values()]
+            for sighting, place in identity.former_parts(parts, lost, none_survives=False):
+                cards[sighting.key] = place.card
+        return cards
+
+    def _follow_renamed_parts(self, sightings: Sequence[Sighting]) -> None:
+        """A cloze or a line is named by its text or number, so an edit can rename its place."""
+        keys, new = {sighting.key for sighting in sightings}, defaultdict(list)
+        for sighting in sightings:
+            if sighting.key not in self._before and sighting.anchor in self._by_anchor:
+                new[sighting.anchor].append(sighting)
+        for anchor, parts in new.items():
+            former = self._by_anchor[anchor]
+            lost = [place for place in former if place.key not in keys]
+            none_survives = not any(place.live and place.key in keys for place in former)
+            for sighting, old in identity.former_parts(parts, lost, none_survives=none_survives):
+                self._journal.appearances.remove(self._before.pop(old.key))
+                self._before[sighting.key] = replace(old, part=sighting.part)
+                self._journal.appearances.put(self._before[sighting.key])
+
+    def _match_known(self, sighting: Sighting) -> bool:
+        """Handle a sighting that this file has held before. False if it must be looked for."""
+        here = self._before.get(sighting.key)
+        if here is None:
+            return False
+        edited = (sighting.face, sighting.content) != (here.face, here.content)
+        diverged = edited and identity.has_diverged(sighting.face, self._comparison.elsewhere(here))
+        if not here.live:
+            if diverged or (self._file_was_gone and identity.is_mere_namesake(sighting, here)):
+                return False
+            self._arrive(sighting, here.card, here)
+            return True
+        here = self._with_text_to_compare(here, sighting)
+        if edited or here.attached != sighting.attached:
+            here = replace(
+                here, face=sighting.face, content=sighting.content, attached=sighting.attached
+            )
+            if edited:
+                card = self._new_card(sighting) if diverged else here.card
+                here = replace(here, card=card, edited_at=self._comparison.saved_at)
+                self._batch.reworded.append(here)
+            self._journal.appearances.put(here)
+        self._comparison.update(here, sighting.marks)
+        return True
+
+    def _with_text_to_compare(self, before: Appearance, sighting: Sighting) -> Appearance:
+        text = before.marks.text
+        if before.restored:
+            answer = self._journal.answers.get(before.card)
+            text = answer.text if answer else "" if self._rates_existing else sighting.marks.text
+        elif before.attached == sighting.attached:
+            # Rewording a card can turn its attached back into an attempt, but nobody has typed.
+            text = sighting.marks.text
+        return (
+            before
+            if text == before.marks.text
+            else replace(before, marks=replace(before.marks, text=text))
+        )
+
+    def _arrive(self, sighting: Sighting, card: str, here: Appearance | None) -> None:
+        """A known card has turned up in this file, or come back to it."""
+        place = self._place(sighting, card)
+        before = self._comparison.baseline(place, here, self._comparison.elsewhere(place))
+        if before and (sibling := self._sibling(sighting)):
+            # It has joined an anchor that was here, whose mark says nothing about it.
+            marks = replace(sibling.marks, text=sighting.marks.text)
+            before = replace(before, marks=marks, marked_at=sibling.marked_at)
+        self._comparison.compare(before and self._with_text_to_compare(before, sighting), place)
+        self._batch.unsettled.add(card)
+
+    def _create(self, sighting: Sighting, originals: Sequence[Appearance]) -> None:
+        place = self._place(sighting, self._new_card(sighting))
+        place = replace(place, typed_at=self._comparison.time_of())
+        self._comparison.keep(place)
+        if self._adopting and not self._rates_existing:
+            return
+        inherited = self._inherited_marks(sighting, originals)
+        if inherited != place.marks:
+            self._comparison.first_marks.append(Change(replace(place, marks=inherited), place))
+
+    def _inherited_marks(self, sighting: Sighting, originals: Sequence[Appearance]) -> Marks:
+        """What a new card shows without having earned it."""
+        if sibling := self._sibling(sighting):
+            return replace(sibling.marks, text=sighting.marks.text)
+        for original in originals:
+            if (
+                original.card not in self._batch.created
+                and original.marks.mark == sighting.marks.mark
+            ):
+                return replace(original.marks, text=sighting.marks.text and original.marks.text)
+        # A mark that meant nothing until marks were remapped.
+        return Marks(self._was_decoration.get(sighting.anchor, ""))
+
+    def _sibling(self, sighting: Sighting) -> Appearance | None:
+        """The anchor's latest appearance, even if it has been empty since."""
+        is_same_anchor = identity.is_random_id(sighting.anchor) or not self._file_was_gone
+        places = (
+            place
+            for place in self._by_anchor.get(sighting.anchor, ())
+            if place.live or (is_same_anchor and place.part != sighting.part)
+        )
+        return max(places, key=lambda place: (place.live, place.marked_at), default=None)
+
+    def _new_card(self, sighting: Sighting) -> str:
+        seed = self._comparison.path, sighting.anchor, sighting.content
+        place = self._place(sighting, unused_id(self._journal.cards.exists, *seed))
+        self._journal.append(
+            card_seen(place, self._comparison.time_of(), self._adopting, self._batch.now)
+        )
+        self._batch.created.add(place.card)
+        return place.card
+
+    def _place(self, sighting: Sighting, card: str) -> Appearance:
+        return Appearance(
+            file=self._comparison.path,
+            anchor=sighting.anchor,
+            part=sighting.part,
+            card=card,
+            marks=sighting.marks,
+            marked_at=self._comparison.saved_at,
+            face=sighting.face,
+            content=sighting.content,
+            attached=sighting.attached,
+        )
+
+    def _is_placed(self, card: str) -> bool:
+        return any(place.live for place in self._journal.appearances.of(card))

@@ -1,0 +1,107 @@
+"""Handing each changed file to the source and the surface that know its format."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from canvas_daemon.config.schema import Config
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.formats.saved import SavedFile, UnreadableError
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.sources.registry import SOURCES
+from canvas_daemon.sources.source import Contents
+from canvas_daemon.study.appearances import Appearance, Marks
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.responses import Gesture
+from canvas_daemon.study.restores import Change
+from canvas_daemon.surfaces.registry import SURFACES
+from canvas_daemon.vault import scanning
+from canvas_daemon.vault.reading import read_file, read_notes
+from canvas_daemon.vault.scanning import UNSETTLED
+
+_BACK_TO_NORMAL = "Open and save it in Obsidian, or restore an earlier version. Its cards are kept."
+
+
+class Reading(NamedTuple):
+    path: str
+    stamp: str
+    digest: str
+    saved_at: Instant
+    contents: Contents
+    offers: Mapping[str, Marks]
+    before: list[Appearance]
+    """What the file held when it was last read."""
+
+
+class FileReader:
+    def __init__(self, journal: Journal, vault: Path, config: Config) -> None:
+        self._journal = journal
+        self._vault = vault
+        self._sources = {kind.suffix: kind(config) for kind in SOURCES}
+        self._surfaces = {kind.suffix: kind(config) for kind in SURFACES}
+
+    def read(self, path: str, disk: str, now: Instant, *, even_if_same: bool) -> Reading | None:
+        """None if its bytes are as they were, or if it cannot be read, which is reported."""
+        files, problems = self._journal.files, self._journal.problems
+        record = files.record(path)
+        stamp, data = UNSETTLED, b""
+        try:
+            data, saved_at, stamp = read_file(self._vault, disk)
+            digest = hashlib.blake2b(data, digest_size=16).hexdigest()
+            reading = None
+            if digest == record.digest and not even_if_same:
+                files.put(path, stamp, record)
+            else:
+                reading = Reading(path, stamp, digest, saved_at, *self._seen(SavedFile(path, data)))
+        except FileNotFoundError:
+            return None  # Its removal will be a hint of its own.
+        except (OSError, UnreadableError) as error:
+            files.put(path, stamp, record)
+            # A broken file that has nothing to do with studying is none of our business.
+            source = self._sources.get(_suffix(path))
+            seems_studied = source and source.seems_studied(SavedFile(path, data))
+            if seems_studied or self._journal.appearances.in_file(path):
+                problems.report(path, _problem(path, error), now)
+            return None
+        problems.clear(path)
+        return reading
+
+    def gestures(self, change: Change) -> list[Gesture]:
+        before, after = change
+        reader = (self._surfaces if after.offer else self._sources)[_suffix(after.file)]
+        return reader.gestures(before.marks, after.marks)
+
+    def blank(self, path: str) -> Marks:
+        """Of an offer in this file."""
+        return self._surfaces[_suffix(path)].blank
+
+    def _seen(self, file: SavedFile) -> tuple[Contents, dict[str, Marks], list[Appearance]]:
+        stamps: dict[str, str | None] = {}
+
+        def notes(paths: Collection[str]) -> Mapping[str, str]:
+            found = read_notes(self._vault, paths)
+            stamps.update(found.stamps)
+            return found.texts
+
+        source = self._sources.get(_suffix(file.path))
+        surface = self._surfaces.get(_suffix(file.path))
+        before = self._journal.appearances.in_file(file.path)
+        contents = source.read(file, notes) if source else Contents()
+        last_seen = {each.offer: each.marks for each in before if each.offer}
+        offers = surface.marks_in(file, last_seen) if surface else {}
+        self._journal.files.put_notes(file.path, stamps)
+        return contents, offers, before
+
+
+def _suffix(path: str) -> str:
+    return path[path.rfind(".") :].lower()
+
+
+def _problem(path: str, error: Exception) -> ProblemError:
+    if isinstance(error, OSError):
+        return scanning.cannot_read(path, error)
+    too_big = "than" in str(error)
+    return ProblemError(
+        f"{path} {error}.", "Split it. Its cards are kept." if too_big else _BACK_TO_NORMAL
+    )

@@ -1,0 +1,122 @@
+"""Reading the files that a scan found: their cards are recorded, and their responses returned."""
+
+from collections.abc import Container, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from canvas_daemon.config.schema import Config
+from canvas_daemon.intake.cards import settle_cards, settle_links
+from canvas_daemon.intake.changes import compare
+from canvas_daemon.intake.comparison import Batch
+from canvas_daemon.intake.files import FileReader, Reading
+from canvas_daemon.intake.scan import Survey, look_at
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.journal.meta import Key
+from canvas_daemon.sources.source import Contents
+from canvas_daemon.study.appearances import Appearance
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.responses import Response
+
+_READ_LATELY = Key("read_lately", list[str])
+_MOST_LATELY = 3
+_MOST_WITHOUT_BULK = 15_000  # Memory that a daemon has once used is seldom given back.
+
+
+def read(
+    journal: Journal, vault: Path, config: Config, survey: Survey, now: Instant
+) -> list[Response]:
+    """Answer them in the same transaction: the marks that gave them now count as seen."""
+    reader, lately = FileReader(journal, vault, config), journal.meta.get(_READ_LATELY) or []
+    responses: list[Response] = []
+    if _read_batch(journal, reader, config, survey, Batch(now, responses)):
+        # A card has gone. It may have been pasted, unmarked, into a file that was saved earlier.
+        again = [path for path in lately if journal.files.is_present(path)]
+        journal.files.read_again(again)
+        survey = look_at(journal.files, vault, again)
+        _read_batch(journal, reader, config, survey, Batch(now, responses))
+    return responses
+
+
+def _read_batch(
+    journal: Journal, reader: FileReader, config: Config, survey: Survey, batch: Batch
+) -> bool:
+    """True if a card went dormant."""
+    readings = [
+        reading
+        for path, (disk, _) in survey.changed.items()
+        if (
+            reading := reader.read(
+                path, disk, batch.now, even_if_same=path in survey.with_new_notes
+            )
+        )
+    ]
+    if studied := [reading.path for reading in readings if reading.contents.studied]:
+        lately = dict.fromkeys(studied + (journal.meta.get(_READ_LATELY) or []))
+        journal.meta.set(_READ_LATELY, list(lately)[:_MOST_LATELY])
+    size = sum(len(reading.contents.sightings) for reading in readings)
+    with journal.in_bulk() if size > _MOST_WITHOUT_BULK else nullcontext():
+        # Departures come first, so that a card cut from one file and pasted into another is seen
+        # to have left before it is seen to arrive.
+        moved = {each for path in survey.gone for each in _forget(journal, path, batch)}
+        for reading in readings:
+            _note_departures(journal, reading.before, reading.contents, reading.offers, batch)
+        for reading in sorted(readings, key=_turn):
+            renamed = any((s.anchor, s.content) in moved for s in reading.contents.sightings)
+            compare(journal, reader, config, reading, batch, renamed=renamed)
+        any_retired = settle_cards(journal, batch)
+        for reading in readings:
+            if reading.contents.studied:
+                settle_links(journal, reading.path, reading.contents.links, batch.now)
+            _follow_cram_tag(journal, reading, batch)
+    return any_retired
+
+
+def _turn(reading: Reading) -> tuple[int, int, str]:
+    # Among new files the shortest name goes first: it is the original, not the conflict copy.
+    if reading.before:
+        return 0, reading.saved_at, reading.path
+    return 1, len(reading.path), reading.path
+
+
+def _forget(journal: Journal, path: str, batch: Batch) -> list[tuple[str, str]]:
+    """For a file that has gone. Returns the anchor and content of all that it held."""
+    before = journal.appearances.in_file(path)
+    _note_departures(journal, before, Contents(), (), batch)
+    journal.problems.clear(path)
+    journal.files.put(path, None, replace(journal.files.record(path), digest=""))
+    journal.files.put_notes(path, {})
+    return [(each.anchor, each.content) for each in before if each.live]
+
+
+def _note_departures(
+    journal: Journal,
+    before: Sequence[Appearance],
+    contents: Contents,
+    offers: Container[str],
+    batch: Batch,
+) -> None:
+    """And rewordings, after which the old text is in this file no more."""
+    sightings = {sighting.key: sighting for sighting in contents.sightings}
+    for was in (each for each in before if each.live and each.offer not in offers):
+        sighting = sightings.get(was.key)
+        if sighting is None:
+            journal.appearances.put(replace(was, live=False))
+            batch.just_left.add((was.file, was.anchor))
+        elif (sighting.face, sighting.content) != (was.face, was.content):
+            journal.appearances.put(replace(was, face=sighting.face, content=sighting.content))
+        else:
+            continue
+        if not was.offer:
+            batch.unsettled.add(was.card)
+
+
+def _follow_cram_tag(journal: Journal, reading: Reading, batch: Batch) -> None:
+    """Once each time that the tag appears; not again because the file is renamed or copied."""
+    record, tagged = journal.files.record(reading.path), reading.contents.asks_for_cram
+    if tagged != record.crammed:
+        journal.files.put(reading.path, reading.stamp, replace(record, crammed=tagged))
+        cards = {each.card for each in journal.appearances.in_file(reading.path)}
+        if tagged and (reading.before or cards <= batch.created):
+            journal.offers.ask_for_cram(reading.path)

@@ -1,0 +1,93 @@
+"""Finding the files that have changed. Events are hints; this decides."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from canvas_daemon.config.schema import Config
+from canvas_daemon.formats.saved import SavedFile
+from canvas_daemon.journal.files import Files
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.problems import Problems
+from canvas_daemon.sources.registry import SOURCES
+from canvas_daemon.study.days import Instant
+from canvas_daemon.surfaces.registry import SURFACES
+from canvas_daemon.vault import layout, scanning
+from canvas_daemon.vault.reading import note_stamp
+from canvas_daemon.vault.scanning import Found, Listing
+
+SUFFIXES = tuple({source.suffix for source in SOURCES} | {surface.suffix for surface in SURFACES})
+
+_READ_BY = Key("read_by", str)
+_FOLDER = "folder:"
+
+
+class Survey(NamedTuple):
+    changed: dict[str, Found]
+    gone: list[str]
+    with_new_notes: set[str]
+
+
+def scan(
+    journal: Journal, vault: Path, config: Config, now: Instant, hints: Collection[str] | None
+) -> Survey:
+    """The whole vault, or only the files that `hints` names, as the disk spells them."""
+    rules = repr((config.study, config.rating.colours))
+    if journal.meta.get(_READ_BY) != rules:
+        journal.files.read_again(journal.files.stamps())
+        journal.meta.set(_READ_BY, rules)
+    if hints is not None:
+        return look_at(journal.files, vault, hints)
+    listing = scanning.walk(vault, SUFFIXES, skip=layout.MAPS)
+    stamps = journal.files.stamps()
+    with_new_notes = {
+        path
+        for path, note, stamp in journal.files.note_stamps()
+        if note_stamp(vault, note) != stamp
+    }
+    changed = {
+        path: found
+        for path, found in listing.files.items()
+        if stamps.get(path) != found.stamp or path in with_new_notes
+    }
+    _report_folders(journal.problems, listing, stamps, config, now)
+    return Survey(changed, _gone(stamps, listing), with_new_notes)
+
+
+def has_scanned(journal: Journal) -> bool:
+    return journal.meta.get(_READ_BY) is not None
+
+
+def look_at(files: Files, vault: Path, hints: Collection[str]) -> Survey:
+    with_new_notes = files.using_notes(map(scanning.key_of, hints))
+    hinted = [hint for hint in hints if scanning.has_suffix(hint, SUFFIXES)]
+    listing = scanning.look_at(vault, {*hinted, *with_new_notes})
+    known = [path for path in map(scanning.key_of, hinted) if files.is_present(path)]
+    return Survey(listing.files, _gone(known, listing), with_new_notes)
+
+
+def _report_folders(
+    problems: Problems, listing: Listing, known: Collection[str], config: Config, now: Instant
+) -> None:
+    """Only the unreadable folders that hold cards, or would."""
+    for subject in (problem.subject for problem in problems.all()):
+        if subject.startswith(_FOLDER) and subject[len(_FOLDER) :] not in listing.unreadable:
+            problems.clear(subject)
+    for path, error in listing.unreadable.items():
+        would = (s(config).seems_studied(SavedFile(f"{path}/any{s.suffix}", b"")) for s in SOURCES)
+        if any(_is_within(file, path) for file in known) or any(would):
+            problems.report(_FOLDER + path, error, now)
+
+
+def _gone(known: Collection[str], listing: Listing) -> list[str]:
+    return [
+        path
+        for path in known
+        if path not in listing.files
+        and not any(_is_within(path, unreadable) for unreadable in listing.unreadable)
+    ]
+
+
+def _is_within(path: str, file_or_folder: str) -> bool:
+    return not file_or_folder or path == file_or_folder or path.startswith(file_or_folder + "/")

@@ -1,0 +1,67 @@
+"""Each card and offer in each file, with the marks that were last seen on it."""
+
+from collections.abc import Iterable
+
+from canvas_daemon.journal.files import Files
+from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.study.appearances import Appearance, FileRecord, Marks
+from canvas_daemon.study.facts import CardSeen
+
+
+class Appearances(Table):
+    def in_file(self, path: str) -> list[Appearance]:
+        return self._all(Appearance, "SELECT body FROM appearances WHERE file = ?", path)
+
+    def of(self, subject: str) -> list[Appearance]:
+        """Everywhere that a card (in its sources) or an offer has been seen."""
+        return self._all(Appearance, "SELECT body FROM appearances WHERE subject = ?", subject)
+
+    def with_anchor(self, anchors: Iterable[str]) -> list[Appearance]:
+        query = f"SELECT body FROM appearances WHERE content IS NOT NULL AND anchor {ANY_OF}"
+        return self._all(Appearance, query, as_list(anchors))
+
+    def with_content(self, contents: Iterable[str]) -> list[Appearance]:
+        query = f"SELECT body FROM appearances WHERE content IS NOT NULL AND content {ANY_OF}"
+        return self._all(Appearance, query, as_list(contents))
+
+    def put(self, place: Appearance) -> None:
+        self._run(
+            "INSERT OR REPLACE INTO appearances VALUES (?, ?, ?, ?, ?, ?)",
+            place.file,
+            place.anchor,
+            place.part,
+            place.offer or place.card,
+            place.content or None,
+            encode(place),
+        )
+
+    def remove(self, place: Appearance) -> None:
+        query = "DELETE FROM appearances WHERE file = ? AND anchor = ? AND part = ?"
+        self._run(query, place.file, place.anchor, place.part)
+
+    def rebuild_from(self, cards: Iterable[CardSeen]) -> None:
+        for seen in sorted(cards, key=lambda seen: seen.at):
+            self.put(
+                Appearance(
+                    file=seen.file,
+                    anchor=seen.anchor,
+                    part=seen.part,
+                    card=seen.card,
+                    marks=Marks(seen.mark, seen.score),
+                    marked_at=seen.at,
+                    face=seen.face,
+                    content=seen.content,
+                    restored=True,
+                )
+            )
+            # Noting the file makes the next scan look for it, and miss it if it has gone.
+            Files(self._db).put(seen.file, "", FileRecord(adopted=True, crammed=True))
+
+    def states_seen(self, digests: Iterable[str]) -> set[str]:
+        return set(
+            self._column(f"SELECT digest FROM states WHERE digest {ANY_OF}", as_list(digests))
+        )
+
+    def remember_states(self, digests: Iterable[str]) -> None:
+        rows = [(digest,) for digest in digests]
+        self._db.executemany("INSERT OR IGNORE INTO states VALUES (?)", rows)

@@ -1,0 +1,49 @@
+"""What was last seen in the vault: each file's stamp, and those of the notes that it uses."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.study.appearances import FileRecord
+
+
+class Files(Table):
+    """A file that has gone keeps its record and loses its stamp."""
+
+    def stamps(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT path, stamp FROM files WHERE stamp IS NOT NULL"))
+
+    def any_present(self) -> bool:
+        return bool(self._column("SELECT 1 FROM files WHERE stamp NOT NULL LIMIT 1"))
+
+    def is_present(self, path: str) -> bool:
+        return bool(self._column("SELECT 1 FROM files WHERE path = ? AND stamp NOT NULL", path))
+
+    def record(self, path: str) -> FileRecord:
+        query = "SELECT body FROM files WHERE path = ?"
+        return self._one(FileRecord, query, path) or FileRecord()
+
+    def put(self, path: str, stamp: str | None, record: FileRecord) -> None:
+        self._run("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", path, stamp, encode(record))
+
+    def read_again(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self.put(path, "", replace(self.record(path), digest=""))
+
+    def forget_cram(self, path: str) -> None:
+        """So that its tag is acted on at its next save."""
+        record = replace(self.record(path), crammed=False)
+        self._run("UPDATE files SET body = ? WHERE path = ?", encode(record), path)
+
+    def note_stamps(self) -> list[tuple[str, str, str | None]]:
+        """Each file, a note whose text it uses, and that note's stamp when it was read."""
+        return self._db.execute("SELECT file, path, stamp FROM notes").fetchall()
+
+    def using_notes(self, notes: Iterable[str]) -> set[str]:
+        return set(self._column(f"SELECT file FROM notes WHERE path {ANY_OF}", as_list(notes)))
+
+    def put_notes(self, file: str, stamps: Mapping[str, str | None]) -> None:
+        self._run("DELETE FROM notes WHERE file = ?", file)
+        rows = [(file, path, stamp) for path, stamp in stamps.items()]
+        self._db.executemany("INSERT INTO notes VALUES (?, ?, ?)", rows)

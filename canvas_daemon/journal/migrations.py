@@ -1,0 +1,81 @@
+"""Bringing a journal from an earlier format up to this one."""
+
+import os
+import sqlite3
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+
+STEPS: Mapping[int, tuple[str, ...]] = {
+    # The tables lose the words of one source, and an offer's appearance says what blank is.
+    2: (
+        "ALTER TABLE cards RENAME COLUMN node_id TO anchor",
+        "ALTER TABLE cards RENAME COLUMN canvas TO file",
+        "ALTER TABLE notes RENAME COLUMN canvas TO file",
+        "ALTER TABLE places RENAME TO appearances",
+        "ALTER TABLE appearances RENAME COLUMN node_id TO anchor",
+        "ALTER TABLE appearances RENAME COLUMN path TO file",
+        *(f"DROP INDEX cards_by_{name}" for name in ("node", "canvas")),
+        *(f"DROP INDEX places_by_{name}" for name in ("subject", "node", "content")),
+        """UPDATE appearances SET anchor = subject, body = CAST(json_set(
+            CAST(body AS TEXT), '$.node_id', subject,
+            '$.blank', json('{"colour":"3","question_colour":"6"}')
+        ) AS BLOB) WHERE content IS NULL AND anchor = 'q_' || subject""",
+        "CREATE INDEX cards_by_anchor ON cards (anchor)",
+        "CREATE INDEX cards_by_file ON cards (file, active)",
+        "CREATE INDEX appearances_by_subject ON appearances (subject)",
+        "CREATE INDEX appearances_by_anchor ON appearances (anchor) WHERE content IS NOT NULL",
+        "CREATE INDEX appearances_by_content ON appearances (content) WHERE content IS NOT NULL",
+    ),
+    # Reviews with an idempotency key get a table of their own.
+    3: (
+        "CREATE TABLE keyed_reviews (id TEXT PRIMARY KEY, body BLOB NOT NULL) WITHOUT ROWID",
+        """INSERT OR IGNORE INTO keyed_reviews
+        SELECT json_extract(review, '$.id'), CAST(review AS BLOB) FROM (
+            SELECT json_extract(CAST(body AS TEXT), '$.review') AS review FROM facts
+            WHERE CAST(body AS TEXT) GLOB '{"kind":"review",*"id":"key*' ORDER BY seq
+        ) WHERE json_extract(review, '$.id') GLOB 'key*'""",
+        "DELETE FROM meta WHERE key GLOB 'key*'",
+        # Opening the journal has just read them all.
+        "INSERT OR REPLACE INTO meta SELECT 'checked_to', CAST(count(*) AS BLOB) FROM facts",
+    ),
+}
+"""The statements that lead to each format from the one before. A released step never changes."""
+
+FORMAT_VERSION = max(STEPS)
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection, path: Path) -> None:
+    """Each step commits with its number, so a kill leaves one whole format to go on from."""
+    is_copied = False
+    while format_of(db) < FORMAT_VERSION:
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            # Readers take no lock of ours, so another process may have taken this step.
+            if (version := format_of(db)) >= FORMAT_VERSION:
+                return
+            if not is_copied:
+                _keep_copy(path, path.with_name(f"journal.format-{version}.sqlite"))
+                is_copied = True
+            for statement in STEPS[version + 1]:
+                db.execute(statement)
+            db.execute(f"PRAGMA user_version = {version + 1}")
+
+
+def _keep_copy(path: Path, copy: Path) -> None:
+    """Through SQLite, because the latest facts may be in the write-ahead log alone."""
+    partial = path.with_name("journal.copying")
+    partial.unlink(missing_ok=True)
+    try:
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as target:
+            target.execute("PRAGMA journal_mode = OFF")
+            source.backup(target)
+        with partial.open("r+b") as file:
+            os.fsync(file.fileno())
+        partial.replace(copy)
+    finally:
+        partial.unlink(missing_ok=True)

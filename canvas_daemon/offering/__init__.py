@@ -1,0 +1,1 @@
+"""Cards that are wanted, to offers on every surface."""

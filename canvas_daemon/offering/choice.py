@@ -1,0 +1,99 @@
+"""Which cards a firing offers: what the triggers want, within the day's limits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from canvas_daemon.config.schema import Config
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.offering.timetable import Firing
+from canvas_daemon.personalising.learner import learner_of, seconds_for
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Day
+from canvas_daemon.study.facts import Offer
+from canvas_daemon.study.limits import Allowance, allowance, one_per_family
+from canvas_daemon.study.neighbours import LATELY_DAYS, missed_lately
+from canvas_daemon.study.triggers import ADAPTIVE, CRAM, Want, is_standing, wanted
+
+
+class Choice(NamedTuple):
+    wants: list[Want]
+    waiting: int
+    was_full: bool
+    graph_unavailable: bool = False
+    planner_warning: str | None = None
+
+
+def choose_quickly(journal: Journal, config: Config, firing: Firing) -> Choice:
+    """With no planner and no graph, so it also stands in when their worker fails."""
+    choice = choose_simply(journal, config, firing, offerable(journal, config, firing))
+    return choice._replace(graph_unavailable=bool(misses_to_explore(journal, config, firing)))
+
+
+def offerable(journal: Journal, config: Config, firing: Firing) -> list[Want]:
+    """What the triggers want, less what is on offer already and all but one of any siblings."""
+    triggers, calendar = config.triggers, journal.scheduler.calendar
+    wants = wanted(available(journal, firing), triggers, calendar, firing.day, firing.before)
+    return one_per_family(wants, offered_cards(journal, firing))
+
+
+def available(journal: Journal, firing: Firing) -> list[Card]:
+    calendar = journal.scheduler.calendar
+    today = calendar.day(firing.now)
+    taken = {answer.card for answer in journal.answers.pending()}
+    for day in range(today, firing.day + 1):
+        for published in journal.offers.published_for(day):
+            cards = {offer.card for offer in published.offers}
+            if day == firing.day and is_standing(published, today, calendar):
+                taken |= cards
+            elif day < firing.day and published.trigger != CRAM:
+                taken |= cards - {review.card for review in journal.reviews.answering(published)}
+    return [card for card in journal.cards.active() if not card.suspended and card.id not in taken]
+
+
+def _offers(journal: Journal, firing: Firing) -> list[Offer]:
+    """Those that count against the day's limits."""
+    published = journal.offers.published_for(firing.day)
+    return [offer for each in published if each.trigger != CRAM for offer in each.offers]
+
+
+def offered_cards(journal: Journal, firing: Firing) -> list[Card]:
+    return journal.cards.many(offer.card for offer in _offers(journal, firing))
+
+
+def choose_simply(
+    journal: Journal, config: Config, firing: Firing, wants: Sequence[Want]
+) -> Choice:
+    """Most urgent first."""
+    allowed, seconds_left = allowed_today(journal, config, firing, wants)
+    chosen = allowed.candidates[: allowed.room]
+    if seconds_left is not None:
+        for index, cost in enumerate(seconds_for(learner_of(journal), chosen, firing.day)):
+            if (seconds_left := seconds_left - cost) < 0:
+                chosen = chosen[:index]
+                break
+    offered = allowed.again + chosen
+    return Choice(
+        offered, len(wants) - len(offered), was_full=len(chosen) < len(allowed.candidates)
+    )
+
+
+def misses_to_explore(journal: Journal, config: Config, firing: Firing) -> dict[str, Day]:
+    adaptive, calendar = config.triggers.trigger_4, journal.scheduler.calendar
+    if not adaptive.enabled or adaptive.algorithm != "graphrag":
+        return {}
+    reviews = journal.reviews.since(calendar.start(firing.day - LATELY_DAYS))
+    return missed_lately(((r.card, calendar.day(r.at), r.rating) for r in reviews), firing.day)
+
+
+def allowed_today(
+    journal: Journal, config: Config, firing: Firing, wants: Sequence[Want]
+) -> tuple[Allowance, float | None]:
+    """Also the seconds that are left, if the day is limited in minutes."""
+    limits = config.limits
+    allowed = allowance(wants, _offers(journal, firing), limits)
+    if limits.minutes_per_day is None:
+        return allowed, None
+    counted = [Want(card, ADAPTIVE, firing.day) for card in offered_cards(journal, firing)]
+    return allowed, limits.minutes_per_day * 60 - sum(
+        seconds_for(learner_of(journal), counted, firing.day)
+    )

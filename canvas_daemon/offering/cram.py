@@ -1,0 +1,74 @@
+"""A review of one whole source, now, weakest card first and outside the limits."""
+
+import os
+from pathlib import Path
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.journal.files import Files
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.offering.offers import load_of, offer
+from canvas_daemon.study.arranging import in_rounds
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.triggers import CRAM, Want
+from canvas_daemon.surfaces.surface import Occasion
+from canvas_daemon.vault.scanning import key_of
+from canvas_daemon.workspace.setup import Setup
+
+
+def cram_where_asked(journal: Journal, setup: Setup, now: Instant) -> None:
+    """For the files that have gained the tag."""
+    with journal.transaction():
+        for path in journal.offers.take_crams_asked():
+            try:
+                cram(journal, setup, path, now)
+            except ProblemError as problem:
+                journal.problems.report(path, problem, now)
+                journal.files.forget_cram(path)
+
+
+def cram(journal: Journal, setup: Setup, path: str, now: Instant) -> None:
+    today, scheduler = setup.calendar.day(now), journal.scheduler
+    here = (
+        place.card for place in journal.appearances.in_file(path) if place.live and not place.offer
+    )
+    cards = [card for card in journal.cards.many(here) if not card.suspended]
+    if not cards:
+        raise ProblemError(
+            f"{path} has no cards to cram.",
+            "Make it a study canvas (move it into Study/, or tag it #study) and give it cards.",
+        )
+
+    def strength(card: Card) -> tuple[float, float]:
+        # Everything reviewed today is at full recall, so stability breaks the tie.
+        return (
+            (scheduler.recall(card.memory, today), card.memory.stability) if card.memory else (0, 0)
+        )
+
+    wants = [Want(card, CRAM, today) for card in in_rounds(sorted(cards, key=strength))]
+    occasion = Occasion(today, load_of(journal, wants, today), crammed=path)
+    with journal.transaction():
+        offer(journal, setup, [wants], occasion, now)
+
+
+def find_canvas(files: Files, vault: Path, name: str) -> str:
+    """By its path (in the vault or on the disk) or its name, with or without the ending."""
+    on_disk = Path(name).resolve() if os.path.isfile(name) else None  # noqa: PTH113 - never raises.
+    wanted = key_of(str(on_disk) if on_disk and on_disk.is_relative_to(vault) else name)
+    wanted = wanted.removeprefix(f"{key_of(str(vault))}/").removeprefix("./")
+    wanted = wanted.removesuffix(".canvas") + ".canvas"
+    paths = files.stamps()
+    found = (
+        [wanted]
+        if wanted in paths
+        else [p for p in paths if p.lower().endswith(f"/{wanted}".lower())]
+    )
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise ProblemError(
+            f"{name!r} names {len(found)} canvases.", f"Choose one: {', '.join(found)}."
+        )
+    raise ProblemError(
+        f"No canvas is called {name!r}.", "Give its path, such as Study/Biology.canvas."
+    )

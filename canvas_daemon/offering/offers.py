@@ -1,0 +1,69 @@
+"""Wanted cards to offers in the journal, and to each surface's files in its outbox."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import count
+from pathlib import Path
+
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.journal.offers import Offers
+from canvas_daemon.personalising.learner import learner_of, seconds_for
+from canvas_daemon.study.days import Day, Instant
+from canvas_daemon.study.facts import Offer, Published
+from canvas_daemon.study.ids import digest
+from canvas_daemon.study.triggers import CRAM, Want
+from canvas_daemon.surfaces.registry import SURFACES
+from canvas_daemon.surfaces.surface import Item, Load, Occasion, OfferSet
+from canvas_daemon.vault import layout
+from canvas_daemon.workspace.setup import Setup
+
+_MOST_PER_SET = 1000  # More would be beyond Obsidian, and near what we refuse to read.
+
+
+def load_of(journal: Journal, wants: Sequence[Want], day: Day) -> Load:
+    return Load(len(wants), sum(seconds_for(learner_of(journal), wants, day)))
+
+
+def offer(
+    journal: Journal,
+    setup: Setup,
+    groups: Sequence[Sequence[Want]],
+    occasion: Occasion,
+    now: Instant,
+) -> None:
+    """Each group is one trigger's. Once this commits, each file is written exactly once."""
+    studied_at = max(now, setup.calendar.start(occasion.day))
+    scheduler, sets = journal.scheduler, list[OfferSet]()
+    for wants in groups:
+        trigger, load = wants[0].trigger, load_of(journal, wants, occasion.day)
+        names = _free_names(journal.offers, setup.vault, trigger, setup.calendar.local(studied_at))
+        for start, name in zip(range(0, len(wants), _MOST_PER_SET), names, strict=False):
+            items = [
+                Item(
+                    digest(name, want.card.id, size=6),
+                    want,
+                    scheduler.intervals(want.card.id, want.card.memory, studied_at),
+                )
+                for want in wants[start : start + _MOST_PER_SET]
+            ]
+            sets.append(OfferSet(name, trigger, items, load))
+    meanings: dict[str, str] = {}
+    for surface in SURFACES:
+        shown = surface(setup.config).show(sets, occasion)
+        meanings |= shown.meanings
+        for path, data in shown.files.items():
+            journal.offers.intend(path, data, now)
+    for name, trigger, offered, _ in sets:
+        offers = tuple(Offer(key, want.card.id, want.card.is_new) for key, want, _ in offered)
+        language = setup.config.language
+        journal.append(
+            Published(now, name, trigger, occasion.day, meanings[name], offers, language)
+        )
+
+
+def _free_names(offers: Offers, vault: Path, trigger: int, at: datetime) -> Iterator[str]:
+    kind = "cram" if trigger == CRAM else f"trigger_{trigger}"
+    for later in count():
+        name = f"review_{kind}_{at + timedelta(seconds=later):%Y%m%d_%H%M%S}"
+        if not offers.published(name) and not any((vault / layout.REVIEWS).glob(f"{name}.*")):
+            yield name

@@ -1,0 +1,58 @@
+"""Writing to `Reviews/` what the journal says that the surfaces should show."""
+
+import logging
+from collections.abc import Sequence
+
+from canvas_daemon.config.schema import Config
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.journal.offers import Offers
+from canvas_daemon.offering.timetable import Firing
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.facts import Published
+from canvas_daemon.surfaces.registry import SURFACES
+from canvas_daemon.surfaces.surface import Outcome
+from canvas_daemon.vault import layout
+from canvas_daemon.vault.writing import ReviewsFolder
+from canvas_daemon.workspace.setup import Setup
+
+log = logging.getLogger(__name__)
+
+
+def write_intended(offers: Offers, folder: ReviewsFolder) -> list[str]:
+    """Returns the paths of the new files that the learner answers in."""
+    written = []
+    for path, data, at in offers.intended():
+        if folder.create(path, data, at) and not layout.is_inside(path, layout.FEEDBACK):
+            log.info("Published %s.", path)
+            written.append(path)
+        offers.written(path)
+    return written
+
+
+def write_feedback(journal: Journal, folder: ReviewsFolder, config: Config) -> None:
+    for published in journal.offers.with_stale_feedback():
+        outcomes = _outcomes(journal, published)
+        for surface in SURFACES:
+            for path, text in surface(config).feedback(published, outcomes).items():
+                folder.replace(path, text)
+        journal.offers.feedback_written(published.name)
+
+
+def tidy(offers: Offers, setup: Setup, fired: Sequence[Firing], now: Instant) -> None:
+    """A firing for today takes the place of the offers before it. One for a later day does not."""
+    if any(not firing.is_ahead for firing in fired):
+        for surface in SURFACES:
+            try:
+                surface(setup.config).tidy(setup.vault, offers, setup.calendar, now)
+            except ProblemError as problem:
+                log.warning("%s", problem)  # Old files in the way do no harm.
+
+
+def _outcomes(journal: Journal, published: Published) -> list[Outcome]:
+    cards = {card.id: card for card in journal.cards.many(o.card for o in published.offers)}
+    reviews = {review.offer: review for review in journal.reviews.answering(published)}
+    return [
+        Outcome(cards.get(offer.card), reviews.get(offer.key), journal.answers.get(offer.key))
+        for offer in published.offers
+    ]

@@ -1,1 +1,0 @@
-"""What the commands, the API and the daemon all call."""

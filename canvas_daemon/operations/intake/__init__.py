@@ -1,1 +1,0 @@
-"""Files that changed, to cards, reviews and graded answers."""

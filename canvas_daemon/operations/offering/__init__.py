@@ -1,1 +1,0 @@
-"""Cards that are wanted, to review canvases in the vault."""

@@ -1,1 +1,0 @@
-"""Today's page and the memory maps."""

@@ -1,1 +1,0 @@
-"""The backup, rebuilding a journal, and which machine serves a vault."""

@@ -1,0 +1,175 @@
+"""The pass, which `run` and `once` share. Start reading at `_one_pass`."""
+
+import logging
+from collections.abc import Callable, Collection
+
+from canvas_daemon.answering.answer import answer
+from canvas_daemon.answering.typed import GradingJob, grade_rested
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.intake.cards import record_rewording
+from canvas_daemon.intake.reading import read
+from canvas_daemon.intake.scan import has_scanned, scan
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.journal.problems import Problems
+from canvas_daemon.offering.cram import cram_where_asked
+from canvas_daemon.offering.firing import ChoosingJob, fire_owed
+from canvas_daemon.offering.policy import TrainingJob
+from canvas_daemon.offering.publishing import tidy, write_feedback, write_intended
+from canvas_daemon.offering.timetable import owed_firing
+from canvas_daemon.pages.maps import Maps
+from canvas_daemon.pages.new_folder import furnish
+from canvas_daemon.pages.refresher import write_page
+from canvas_daemon.personalising.files import recall_config
+from canvas_daemon.personalising.inbox import InboxJob
+from canvas_daemon.personalising.weights import OptimisingJob
+from canvas_daemon.safekeeping.backup import back_up
+from canvas_daemon.safekeeping.graph_sync import GraphJob
+from canvas_daemon.safekeeping.restore import catch_up_with_backup
+from canvas_daemon.study.days import Instant
+from canvas_daemon.vault import layout
+from canvas_daemon.vault.writing import ReviewsFolder
+from canvas_daemon.workers.jobs import Job, Jobs
+from canvas_daemon.workspace import ownership
+from canvas_daemon.workspace.setup import Setup
+from canvas_daemon.workspace.workspace import DamagedJournalError, Workspace
+
+log = logging.getLogger(__name__)
+
+NOTHING: Collection[str] = ()
+"""Hints for a pass that only collects the workers' results and does what time has made due."""
+
+WRITING = "writing"
+"""The subject of the problem that `Reviews/` cannot be written."""
+
+_STANDING_BY = "serving"
+
+
+def all_jobs(setup: Setup, graph_spacing_seconds: float = 0) -> list[Job]:
+    """The graph is last, so that it starts with all that the others have just recorded."""
+    return [
+        GradingJob(setup.judge, setup.config),
+        InboxJob(setup),
+        OptimisingJob(setup),
+        ChoosingJob(setup),
+        TrainingJob(setup.state, setup.config),
+        GraphJob(setup, graph_spacing_seconds),
+    ]
+
+
+def run_pass(
+    workspace: Workspace,
+    jobs: Jobs,
+    now: Instant,
+    hints: Collection[str] | None = None,
+    between_steps: Callable[[], None] = lambda: None,
+) -> list[str]:
+    """Look at the hinted files, or at everything. Returns the files of offers that it published.
+
+    A ProblemError means that nothing could be done. Lesser troubles are left for `status`.
+    `between_steps` lets a daemon read fresh saves, so that none waits for all of a long pass.
+    """
+    try:
+        if hints is None:
+            catch_up_with_backup(workspace, now)
+        with workspace.writing(now) as journal:
+            return _one_pass(journal, workspace.setup, jobs, now, hints, between_steps)
+    except DamagedJournalError as problem:
+        log.warning("%s", problem.what)
+        with workspace.writing(now) as journal:
+            return _one_pass(journal, workspace.setup, jobs, now, None, between_steps)
+
+
+def _one_pass(
+    journal: Journal,
+    setup: Setup,
+    jobs: Jobs,
+    now: Instant,
+    hints: Collection[str] | None,
+    between_steps: Callable[[], None],
+) -> list[str]:
+    # A firing must see all of the vault, and so must a journal that has just been rebuilt.
+    whole = hints is None or not has_scanned(journal) or is_firing_owed(journal, setup, jobs, now)
+    if whole or journal.problems.has(_STANDING_BY) or layout.ABOUT in (hints or ()):
+        _check_ownership(journal.problems, setup, now)
+
+    take_in(journal, setup, now, None if whole else hints)  # Scan, read and answer.
+    if whole:
+        record_rewording(journal)
+        recall_config(journal.meta, setup.vault)
+    grade_rested(journal, setup.judge, setup.config, now)
+    between_steps()
+    jobs.collect(journal, now)
+    cram_where_asked(journal, setup, now)
+    fired = fire_owed(journal, setup, jobs.of(ChoosingJob), now)
+    jobs.start(journal, now, before_each=between_steps)
+    between_steps()
+    published = _publish(journal, setup, now, backup=whole)
+    tidy(journal.offers, setup, fired, now)
+    return published
+
+
+def take_in(
+    journal: Journal, setup: Setup, now: Instant, hints: Collection[str] | None = None
+) -> None:
+    """One transaction holds the reviews and the marks that gave them: a crash only repeats it."""
+    with journal.transaction():
+        survey = scan(journal, setup.vault, setup.config, now, hints)
+        for response in read(journal, setup.vault, setup.config, survey, now):
+            answer(journal, setup.judge, response, now)
+
+
+def is_firing_owed(journal: Journal, setup: Setup, jobs: Jobs, now: Instant) -> bool:
+    """And not in a worker's hands."""
+    owed = owed_firing(journal.offers, setup.config.triggers, setup.calendar, now)
+    return owed is not None and not jobs.of(ChoosingJob).asked
+
+
+def run_to_completion(workspace: Workspace, jobs: Jobs, clock: Callable[[], Instant]) -> list[str]:
+    """One whole pass, whatever its workers bring back, and then the pages."""
+    published = run_pass(workspace, jobs, clock())
+    while jobs.wait():
+        published += run_pass(workspace, jobs, clock(), NOTHING)
+    published += leave_in_order(workspace, clock())
+    maps, maps_remain = Maps(workspace.setup.vault, workspace.setup.config.language), True
+    while maps_remain:
+        with workspace.writing(clock()) as journal:  # Anew for each slice, to let a daemon in.
+            maps_remain = maps.write_some(journal, clock())
+    return published
+
+
+def leave_in_order(workspace: Workspace, now: Instant) -> list[str]:
+    """Before a process exits: bring `Reviews/` and its backup level with the journal."""
+    with workspace.writing(now) as journal:
+        if ownership.other_server(workspace.setup):
+            return []
+        record_rewording(journal)
+        published = _publish(journal, workspace.setup, now, backup=True)
+        if not journal.problems.has(WRITING):
+            write_page(journal, workspace.setup, now)
+        return published
+
+
+def _check_ownership(problems: Problems, setup: Setup, now: Instant) -> None:
+    if other := ownership.other_server(setup):
+        problems.report(_STANDING_BY, other, now)
+        raise other
+    problems.clear(_STANDING_BY)
+
+
+def _publish(journal: Journal, setup: Setup, now: Instant, *, backup: bool) -> list[str]:
+    """A vault that cannot be written is reported, and tried again at every pass."""
+    folder, published = ReviewsFolder(setup.vault), []
+    backup = backup or journal.problems.has(WRITING)
+    try:
+        if backup:
+            ownership.claim(setup)
+            furnish(journal.meta, folder, setup.config)
+        # The backup goes first: a file is useless to a restored journal that lacks its offers.
+        if backup or journal.offers.intended():
+            back_up(journal, setup.vault, now)
+        published = write_intended(journal.offers, folder)
+        write_feedback(journal, folder, setup.config)
+        journal.problems.clear(WRITING)
+    except ProblemError as problem:
+        journal.problems.report(WRITING, problem, now)
+    return published

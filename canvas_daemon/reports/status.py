@@ -1,0 +1,71 @@
+"""How things stand."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.offering.timetable import owed_firing
+from canvas_daemon.safekeeping.graph_sync import graph_lag
+from canvas_daemon.study.days import Instant
+from canvas_daemon.study.triggers import next_slot
+from canvas_daemon.workspace.setup import Setup
+
+
+class ProblemRow(Struct):
+    subject: str
+    what: str
+    remedy: str
+    since: datetime
+
+
+class Status(Struct):
+    vault: str
+    state_dir: str
+    config: str | None
+    canvases: int
+    cards: int
+    dormant_cards: int
+    reviews: int
+    reviews_today: int
+    offered_today: int
+    answered_today: int
+    graded: int
+    overruled: int
+    answers_to_grade: int
+    next_firing: datetime
+    graph_backend: str
+    graph_lag: int
+    problems: list[ProblemRow]
+
+
+def status_of(journal: Journal, setup: Setup, now: Instant) -> Status:
+    calendar, config = setup.calendar, setup.config
+    today = calendar.day(now)
+    cards, dormant, canvases = journal.cards.counts()
+    graded, overruled = journal.reviews.graded_and_overruled()
+    published = journal.offers.published_for(today)
+    owed = owed_firing(journal.offers, config.triggers, calendar, now)
+    slot = owed.slot if owed else next_slot(config.triggers, calendar, now)
+    return Status(
+        vault=str(setup.vault),
+        state_dir=str(setup.state.path),
+        config=str(setup.config_file) if setup.config_file.exists() else None,
+        canvases=canvases,
+        cards=cards,
+        dormant_cards=dormant,
+        reviews=journal.reviews.count(),
+        reviews_today=journal.reviews.count(since=calendar.start(today)),
+        offered_today=len({offer.card for each in published for offer in each.offers}),
+        answered_today=len({r.card for each in published for r in journal.reviews.answering(each)}),
+        graded=graded,
+        overruled=overruled,
+        answers_to_grade=len(journal.answers.pending()),
+        next_firing=calendar.local(slot.at),
+        graph_backend=config.graph.backend,
+        graph_lag=graph_lag(journal, config.graph),
+        problems=[
+            ProblemRow(subject, what, remedy, calendar.local(since))
+            for subject, what, remedy, since in journal.problems.all()
+        ],
+    )

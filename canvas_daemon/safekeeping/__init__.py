@@ -1,0 +1,1 @@
+"""Copies of the journal: the backup and the graph, and restoring from them."""

@@ -1,0 +1,76 @@
+"""Keeping the graph level with the journal."""
+
+import time
+from typing import NamedTuple
+
+from canvas_daemon import graph
+from canvas_daemon.config.graph import Graph
+from canvas_daemon.graph.target import Applied
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.journal.meta import Key
+from canvas_daemon.study.days import Instant
+from canvas_daemon.workers.jobs import Job
+from canvas_daemon.workers.worker import Call
+from canvas_daemon.workspace.setup import Setup
+
+
+class _Level(NamedTuple):
+    """What the graph was last known to hold, and under which settings."""
+
+    seq: int = 0
+    target: str = ""
+    scheduled_by: str | None = None
+
+
+_LEVEL = Key("graph", _Level)
+
+
+def graph_lag(journal: Journal, settings: Graph) -> int:
+    """How many facts the graph has yet to take."""
+    level = journal.meta.get(_LEVEL) or _Level()
+    held = level.seq if level.target == repr(settings) else 0
+    return journal.facts.last_seq() - held
+
+
+class GraphJob(Job):
+    name = "graph"
+
+    def __init__(self, setup: Setup, spacing_seconds: float = 0) -> None:
+        """Each sync grows the embedded engine's file, so a daemon gathers facts for a while."""
+        self._setup = setup
+        self._spacing_seconds = spacing_seconds
+        self._not_before = 0.0
+        self._is_gathering = False
+        self._checked = False
+
+    def next_call(self, journal: Journal, now: Instant) -> Call | None:
+        state, settings = self._setup.state, self._setup.config.graph
+        known = journal.meta.get(_LEVEL) or _Level()
+        self._aim = _Level(journal.facts.last_seq(), repr(settings), journal.memories.scheduled_by)
+        self._is_gathering = False
+        missing = settings.backend == "embedded" and not any(state.graph.glob("*.lbug"))
+        # Only opening a graph shows that it was wiped or damaged, so each run does that once.
+        if not self._aim.seq or (known == self._aim and self._checked and not missing):
+            return None
+        self._is_gathering = time.monotonic() < self._not_before
+        if self._is_gathering:
+            return None
+        self._not_before = time.monotonic() + self._spacing_seconds
+        arguments = (
+            self._setup.graph_target(),
+            state.journal,
+            self._setup.calendar,
+            known[1:] != self._aim[1:],
+        )
+        return Call(
+            f"{graph.TASKS}:sync",
+            arguments,
+            on_progress=lambda *_: None,
+        )
+
+    def finish(self, journal: Journal, result: Applied, now: Instant) -> None:
+        self._checked = True
+        journal.meta.set(_LEVEL, self._aim._replace(seq=result.seq))
+
+    def seconds_until_wanted(self) -> float | None:
+        return max(0, self._not_before - time.monotonic()) if self._is_gathering else None

@@ -1,0 +1,51 @@
+"""A study canvas to sightings, and a change of its colours to gestures."""
+
+from functools import cached_property
+
+from canvas_daemon.formats.canvas.model import CANVAS, Canvas
+from canvas_daemon.formats.canvas.reading import parse_canvas
+from canvas_daemon.formats.saved import SavedFile
+from canvas_daemon.sources.canvas.colours import gestures_between, ratings_by_colour
+from canvas_daemon.sources.canvas.links import links_on
+from canvas_daemon.sources.canvas.sightings import cards_on, is_tagged, notes_shown
+from canvas_daemon.sources.source import Contents, ReadNotes, Source, matches
+from canvas_daemon.study.appearances import Marks
+from canvas_daemon.study.ratings import Rating
+from canvas_daemon.study.responses import Gesture
+from canvas_daemon.study.sightings import Sighting
+from canvas_daemon.vault import layout
+
+
+class CanvasSource(Source):
+    suffix = CANVAS
+
+    def read(self, file: SavedFile, notes: ReadNotes) -> Contents:
+        canvas = file.parsed(parse_canvas)
+        if layout.is_inside(file.path, layout.REVIEWS):
+            return Contents()
+        asks_for_cram = is_tagged(canvas, "cram")
+        if not self.is_studied(file.path, tagged=is_tagged(canvas, "study")):
+            return Contents(asks_for_cram=asks_for_cram)
+        sightings = self.sightings(canvas, notes)
+        links = links_on(canvas, {sighting.anchor for sighting in sightings})
+        return Contents(True, sightings, list(links), asks_for_cram)
+
+    def seems_studied(self, file: SavedFile) -> bool:
+        return self.is_studied(file.path, tagged=False) or b"#study" in file.data
+
+    def gestures(self, before: Marks, after: Marks) -> list[Gesture]:
+        # Here, wiping an answer makes room for the next one and takes nothing back.
+        return gestures_between(before, after, self._ratings, self.config.rating.bands)
+
+    def is_studied(self, path: str, *, tagged: bool) -> bool:
+        study = self.config.study
+        if layout.is_inside(path, layout.REVIEWS) or matches(path, study.exclude):
+            return False
+        return tagged or matches(path, study.include)
+
+    def sightings(self, canvas: Canvas, notes: ReadNotes) -> list[Sighting]:
+        return cards_on(canvas, notes(notes_shown(canvas)), self._ratings, self.config.study)
+
+    @cached_property
+    def _ratings(self) -> dict[str, Rating]:
+        return ratings_by_colour(self.config.rating.colours)

@@ -1,0 +1,57 @@
+"""What every source provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import ClassVar, NamedTuple, TypeAlias
+
+from wcmatch import glob
+
+from canvas_daemon.config.schema import Config
+from canvas_daemon.formats.saved import SavedFile
+from canvas_daemon.study.appearances import Marks
+from canvas_daemon.study.facts import Link
+from canvas_daemon.study.responses import Gesture
+from canvas_daemon.study.sightings import Sighting
+from canvas_daemon.vault import layout, scanning
+
+_GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.IGNORECASE | glob.FORCEUNIX
+
+ReadNotes: TypeAlias = Callable[[Collection[str]], Mapping[str, str]]
+"""Gives the text of notes by path. The file that asked is read again when they change."""
+
+
+class Contents(NamedTuple):
+    studied: bool = False
+    sightings: Sequence[Sighting] = ()
+    links: Sequence[Link] = ()
+    """With anchors where a link has cards."""
+    asks_for_cram: bool = False
+
+
+class Source(ABC):
+    suffix: ClassVar[str]
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+
+    @abstractmethod
+    def read(self, file: SavedFile, notes: ReadNotes) -> Contents:
+        """Raises UnreadableError, upon which the file's cards stay as they were."""
+
+    @abstractmethod
+    def seems_studied(self, file: SavedFile) -> bool:
+        """For a file that cannot be read: whether that is worth a report."""
+
+    def gestures(self, before: Marks, after: Marks) -> list[Gesture]:
+        """What a change of a card's marks says, apart from its text."""
+        return []
+
+
+def matches(path: str, patterns: Collection[str]) -> bool:
+    """A pattern that names a folder takes everything in it."""
+    cleaned = [
+        scanning.key_of(p).replace("\\", "/").removeprefix("./").strip("/") for p in patterns
+    ]
+    if any(layout.is_inside(path, p.removesuffix("/**")) or path == p for p in cleaned):
+        return True  # Even where the name holds brackets, which a pattern would misread.
+    return glob.globmatch(path, [*cleaned, *(f"{p}/**" for p in cleaned)], flags=_GLOB_FLAGS)

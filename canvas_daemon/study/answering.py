@@ -1,0 +1,198 @@
+"""Whether a response is a review, a correction, a take-back or nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from canvas_daemon.study.days import DAY, Calendar, Day, Instant
+from canvas_daemon.study.facts import Answer, Corrected, Review, Reviewed, TakenBack, Verdict
+from canvas_daemon.study.responses import (
+    Copy,
+    Rated,
+    Response,
+    Submitted,
+    Typed,
+    Undone,
+    Ungraded,
+    Withdrawn,
+)
+
+Decision: TypeAlias = Reviewed | Corrected | TakenBack | None
+
+_BY_GRADER, _BY_SCORE, _CHOSEN = range(3)
+
+
+@dataclass(frozen=True)
+class Judge:
+    """`history` is always the reviews of the response's card, oldest first."""
+
+    calendar: Calendar
+    correction_ms: int
+
+    def decide(
+        self, response: Response, new_id: str, history: Sequence[Review], now: Instant
+    ) -> Decision:
+        own = [review for review in history if review.offer == response.offer]
+        match gesture := response.gesture:
+            case Submitted():
+                return Reviewed(now, self._review(response, new_id, gesture.verdict, own))
+            case Rated():
+                if response.copy and self._is_echo(response, gesture, response.copy, own):
+                    return None
+                review = self._review(response, new_id, gesture.verdict, own)
+                return self._give(review, history, now, replaces=gesture.replaces)
+            case Withdrawn():
+                return self._withdraw(gesture, own, response.at, now)
+            case Undone():
+                return TakenBack(now, response.card, gesture.review_id)
+            case Ungraded():
+                rated = self.on_the_day(own, response.at)
+                if rated and rated[-1].answer != response.text:
+                    return Corrected(now, replace(rated[-1], answer=response.text))
+        return None
+
+    def is_shut_out(self, response: Response, history: Sequence[Review]) -> bool:
+        """Whether its offer has been answered in a way that this response cannot change."""
+        own = [review for review in history if response.offer and review.offer == response.offer]
+        if response.copy and response.copy.is_new:
+            return any(review.file != response.file for review in own)
+        return any(map(_is_final, own)) and isinstance(response.gesture, Rated | Typed | Ungraded)
+
+    def open_offer(
+        self, offers: Sequence[tuple[str, Day]], history: Sequence[Review]
+    ) -> str | None:
+        """The first that is unanswered, unless the card has been reviewed on a day since."""
+        answered = {review.offer for review in history}
+        last_day = self.calendar.day(history[-1].at) if history else 0
+        return next((key for key, day in offers if key not in answered and day >= last_day), None)
+
+    def is_attempt(self, answer: Answer, known: Answer | None, history: Sequence[Review]) -> bool:
+        """Whether text that has changed is the learner answering."""
+        if known and known.text and known.file != answer.file and answer.at < known.at:
+            return False  # An earlier draft, in a conflict copy.
+        if answer.offer is None:
+            return True
+        if known and known.text == answer.text:
+            return False
+        # An offer is answered once. On a later day, with the back in view, typing is only tidying.
+        own = [review for review in history if review.offer == answer.offer]
+        return not own or any(self._is_near(review, answer.at) for review in own)
+
+    def on_the_day(self, reviews: Sequence[Review], at: Instant) -> list[Review]:
+        return [review for review in reviews if self._same_day(review.at, at)]
+
+    def _review(
+        self, response: Response, new_id: str, verdict: Verdict, own: Sequence[Review]
+    ) -> Review:
+        at, offer, copy = response.at, response.offer, response.copy
+        # Text left over from an earlier day is not what today's rating is about.
+        is_current = (offer and not own) or not copy or self._same_day(copy.typed_at, at)
+        return Review(
+            new_id,
+            response.card,
+            at,
+            verdict,
+            decided_at=at,
+            file=response.file,
+            offer=offer,
+            response_ms=response.response_ms,
+            answer=response.text if response.text and is_current else None,
+            trains=response.trains,
+        )
+
+    def _is_echo(self, response: Response, rated: Rated, copy: Copy, own: Sequence[Review]) -> bool:
+        """Whether this is a review that we have, reaching another copy of its file."""
+        if not own:
+            return False
+        last = own[-1]
+        if response.offer is None:
+            made_elsewhere = last.file != response.file and copy.marked_at < last.at
+            same = last.verdict == rated.verdict and self._same_day(last.at, response.at)
+            return made_elsewhere and same
+        if copy.was_blank:
+            return any(rated.verdict in (each.verdict, each.overruled) for each in own)
+        return last.verdict == rated.verdict and not rated.after_clearing
+
+    def _give(
+        self, review: Review, history: Sequence[Review], now: Instant, *, replaces: bool
+    ) -> Decision:
+        prior = self._prior(review, history)
+        if prior is None:
+            return Reviewed(now, review)
+        strength = _strength(review.verdict)
+        lead = strength - _strength(prior.verdict)
+        if lead < 0:
+            if prior.overruled and _strength(prior.overruled) > strength:
+                return None
+            return Corrected(now, replace(prior, overruled=review.verdict))
+        if lead == 0:
+            if strength == _CHOSEN and not replaces and not self._in_time(prior, review.at):
+                # Relearning. The text that is still there was the earlier review's answer.
+                return Reviewed(now, replace(review, answer=None))
+            if review.at < prior.decided_at:
+                return None
+        still_typing = strength == _BY_GRADER
+        corrected = replace(
+            prior,
+            verdict=review.verdict,
+            decided_at=review.at,
+            overruled=prior.verdict if lead > 0 else prior.overruled,
+            answer=review.answer or prior.answer,
+            response_ms=(still_typing and review.response_ms) or prior.response_ms,
+        )
+        return Corrected(now, corrected)
+
+    def _withdraw(
+        self, gesture: Withdrawn, own: Sequence[Review], at: Instant, now: Instant
+    ) -> Decision:
+        if gesture.within == "study day":
+            own = self.on_the_day(own, at)
+        if not own:
+            return None
+        last = own[-1]
+        if last.overruled and last.overruled.basis == gesture.basis:
+            return Corrected(now, replace(last, overruled=None))
+        too_late = gesture.within == "correction time" and not self._in_time(last, at)
+        if last.verdict.basis != gesture.basis or too_late:
+            return None
+        if last.overruled:
+            return Corrected(now, replace(last, verdict=last.overruled, overruled=None))
+        return TakenBack(now, last.card, last.id)
+
+    def _prior(self, review: Review, history: Sequence[Review]) -> Review | None:
+        """The review that this one may be a second thought about."""
+        # A rating chosen in the card's source can overrule what was typed for an offer.
+        any_offer = review.offer is None and _strength(review.verdict) == _CHOSEN
+        near = [
+            each
+            for each in history
+            if not _is_final(each)
+            and (any_offer or each.offer == review.offer)
+            and self._is_near(each, review.at)
+        ]
+        earlier = [each for each in near if each.at <= review.at]
+        return earlier[-1] if earlier else next(iter(near), None)
+
+    def _is_near(self, review: Review, at: Instant) -> bool:
+        if abs(at - review.decided_at) > 2 * DAY and abs(at - review.at) > 2 * DAY:
+            return False  # Most of a history, and quicker to see than by the calendar.
+        return self._in_time(review, at) or self._same_day(review.at, at)
+
+    def _in_time(self, review: Review, at: Instant) -> bool:
+        return abs(at - review.decided_at) <= self.correction_ms
+
+    def _same_day(self, one: Instant, other: Instant) -> bool:
+        return self.calendar.day(one) == self.calendar.day(other)
+
+
+def _strength(verdict: Verdict) -> int:
+    """The learner's own score overrules the grader, and a rating that they chose overrules both."""
+    if verdict.score is None:
+        return _CHOSEN
+    return _BY_GRADER if verdict.basis == "grader" else _BY_SCORE
+
+
+def _is_final(review: Review) -> bool:
+    return review.verdict.basis == "api"

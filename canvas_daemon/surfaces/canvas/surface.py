@@ -1,0 +1,97 @@
+"""Offers to review canvases, and what the learner does on those to gestures."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from canvas_daemon.formats.canvas.model import CANVAS, CYAN, OFFER_NODE, Node
+from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
+from canvas_daemon.formats.canvas.writing import dump_canvas
+from canvas_daemon.formats.saved import SavedFile
+from canvas_daemon.journal.offers import Offers
+from canvas_daemon.sources.canvas.colours import (
+    AS_PUBLISHED,
+    CLEARED,
+    gestures_between,
+    ratings_by_colour,
+)
+from canvas_daemon.sources.syntax.score import split_score
+from canvas_daemon.study.appearances import Marks
+from canvas_daemon.study.days import Calendar, Instant
+from canvas_daemon.study.facts import Published
+from canvas_daemon.study.ratings import Rating
+from canvas_daemon.study.responses import Gesture, Suspended, Withdrawn
+from canvas_daemon.surfaces.canvas.archive import archive
+from canvas_daemon.surfaces.canvas.feedback import feedback_note
+from canvas_daemon.surfaces.canvas.legend import legend
+from canvas_daemon.surfaces.canvas.review_canvas import review_canvas
+from canvas_daemon.surfaces.canvas.style import Style
+from canvas_daemon.surfaces.surface import Occasion, OfferSet, Outcome, Shown, Surface
+from canvas_daemon.vault import layout
+
+
+class CanvasSurface(Surface):
+    suffix = CANVAS
+    blank = AS_PUBLISHED
+
+    def show(self, sets: Sequence[OfferSet], occasion: Occasion) -> Shown:
+        shown, style = Shown({}, {}), Style.of(self.config)
+        for each in sets:
+            note = layout.feedback_note(each.name)
+            unanswered = [Outcome(item.want.card) for item in each.items]
+            shown.files[note] = feedback_note(unanswered, self.config.language, style).encode()
+            text = legend(each, occasion, self.config.triggers, style.words)
+            data = dump_canvas(review_canvas(each.items, text, note, style))
+            shown.files[layout.review_canvas(each.name)] = data
+            shown.meanings[each.name] = meaning(parse_canvas(data))
+        return shown
+
+    def marks_in(self, file: SavedFile, last_seen: Mapping[str, Marks]) -> dict[str, Marks]:
+        nodes = {node.id: node for node in file.parsed(parse_canvas).nodes}
+        keys = (
+            found[2] for found in map(OFFER_NODE.fullmatch, nodes) if found and found[1] in "qa"
+        )
+        return {
+            key: _marks(
+                nodes.get(f"q_{key}"), nodes.get(f"a_{key}"), last_seen.get(key, self.blank)
+            )
+            for key in dict.fromkeys(keys)
+        }
+
+    def gestures(self, before: Marks, after: Marks) -> list[Gesture]:
+        gestures = gestures_between(before, after, self._ratings, self.config.rating.bands)
+        if suspends := self._suspends(after):
+            gestures = [gesture for gesture in gestures if gesture != CLEARED]
+        if after.score is None and before.score is not None:
+            gestures.append(Withdrawn("score", "any time"))
+        if before.text and not after.text:
+            gestures.append(Withdrawn("grader", "any time"))
+        if suspends != self._suspends(before):
+            gestures.append(Suspended(suspends))
+        return gestures
+
+    def feedback(self, published: Published, outcomes: Sequence[Outcome]) -> dict[str, str]:
+        note = feedback_note(outcomes, published.language, Style.of(self.config))
+        return {layout.feedback_note(published.name): note}
+
+    def tidy(self, vault: Path, offers: Offers, calendar: Calendar, now: Instant) -> None:
+        archive(vault, offers, calendar, now)
+
+    def _suspends(self, marks: Marks) -> bool:
+        """Cyan on either node, unless cyan has been made a rating."""
+        return CYAN not in self._ratings and CYAN in (marks.mark, marks.front_mark)
+
+    @cached_property
+    def _ratings(self) -> dict[str, Rating]:
+        return ratings_by_colour(self.config.rating.colours)
+
+
+def _marks(question: Node | None, answer: Node | None, before: Marks) -> Marks:
+    """Deleting one of the two nodes is tidying up, so what it last showed still holds."""
+    front_mark = question.colour if question else before.front_mark
+    if answer is None:
+        return replace(before, front_mark=front_mark)
+    text, score = split_score(answer.text)
+    return Marks(answer.colour, score, text, front_mark)

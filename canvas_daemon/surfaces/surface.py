@@ -1,0 +1,92 @@
+"""What every surface provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from canvas_daemon.config.schema import Config
+from canvas_daemon.formats.saved import SavedFile
+from canvas_daemon.journal.offers import Offers
+from canvas_daemon.study.appearances import UNMARKED, Marks
+from canvas_daemon.study.cards import Card
+from canvas_daemon.study.days import Calendar, Day, Instant
+from canvas_daemon.study.facts import Answer, Published, Review
+from canvas_daemon.study.ratings import Rating
+from canvas_daemon.study.responses import Gesture
+from canvas_daemon.study.triggers import Want
+
+
+class Load(NamedTuple):
+    cards: int
+    seconds: float
+
+
+class Item(NamedTuple):
+    """One offer."""
+
+    key: str
+    want: Want
+    intervals: Mapping[Rating, int]
+
+
+class OfferSet(NamedTuple):
+    """Offers that are published under one name."""
+
+    name: str
+    trigger: int
+    items: Sequence[Item]
+    load: Load
+
+
+class Occasion(NamedTuple):
+    """What the sets of one firing, or of one cram, have in common."""
+
+    day: Day
+    load: Load
+    waiting: int = 0
+    day_is_full: bool = False
+    graph_unavailable: bool = False
+    crammed: str = ""
+    """The path of the source."""
+
+
+class Shown(NamedTuple):
+    files: dict[str, bytes]
+    """By path, in the order in which to create them."""
+    meanings: dict[str, str]
+    """By the name of a set, a digest for `Published.meaning`."""
+
+
+class Outcome(NamedTuple):
+    card: Card | None
+    review: Review | None = None
+    answer: Answer | None = None
+
+
+class Surface(ABC):
+    suffix: ClassVar[str]
+    blank: ClassVar[Marks] = UNMARKED
+    """The marks of an offer as it is published."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+
+    @abstractmethod
+    def show(self, sets: Sequence[OfferSet], occasion: Occasion) -> Shown: ...
+
+    @abstractmethod
+    def marks_in(self, file: SavedFile, last_seen: Mapping[str, Marks]) -> dict[str, Marks]:
+        """By offer key, for any file with its suffix: the learner may move or copy ours."""
+
+    @abstractmethod
+    def gestures(self, before: Marks, after: Marks) -> list[Gesture]:
+        """What a change of an offer's marks says, apart from its text."""
+
+    def feedback(self, published: Published, outcomes: Sequence[Outcome]) -> dict[str, str]:
+        """The files to rewrite, by path, when an offer has been answered."""
+        return {}
+
+    @abstractmethod
+    def tidy(self, vault: Path, offers: Offers, calendar: Calendar, now: Instant) -> None:
+        """After a firing, clear away the files that it has replaced."""

@@ -1,0 +1,24 @@
+"""What a set of offers is called, and how long it takes, on any surface or page."""
+
+from canvas_daemon.config.schema import Triggers
+from canvas_daemon.locales.words import Words
+from canvas_daemon.surfaces.surface import Load
+
+
+def trigger_title(trigger: int, triggers: Triggers, words: Words) -> str:
+    delays = {
+        1: words.ngettext("{count:,g} hour", "{count:,g} hours", triggers.trigger_1.hours),
+        2: words.days(triggers.trigger_2.days),
+        3: words.days(triggers.trigger_3.days),
+    }
+    if trigger in delays:
+        return words.gettext("Review after {delay}", delay=delays[trigger])
+    return words.gettext("Due for review")
+
+
+def cram_title(canvas: str, words: Words) -> str:
+    return words.gettext("Cram: {canvas}", canvas=canvas)
+
+
+def time_needed(load: Load, words: Words) -> str:
+    return words.gettext("about {minutes} min", minutes=max(1, round(load.seconds / 60)))

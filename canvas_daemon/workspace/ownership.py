@@ -1,0 +1,49 @@
+"""Only one journal may publish into a vault, or every card would be offered twice."""
+
+import platform
+from pathlib import Path
+
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.vault import layout
+from canvas_daemon.vault.about import About, about_note, read_about
+from canvas_daemon.vault.writing import ReviewsFolder
+from canvas_daemon.workspace.setup import Setup
+from canvas_daemon.workspace.state_dir import StateDir, is_copy, machine_id
+
+
+def other_server(setup: Setup) -> ProblemError | None:
+    """Why we must stand by, if another machine or state folder serves this vault."""
+    about = read_about(setup.vault)
+    if about is None or about.state_id == setup.state.identify(setup.vault).state_id:
+        return None
+    who = about.machine
+    if about.machine_id == machine_id():
+        other = StateDir(Path(about.state_dir)).identity()
+        if is_copy(about, setup.vault) or not other or other.state_id != about.state_id:
+            return None
+        who = f"the journal in {about.state_dir}"
+    return ProblemError(
+        f"{setup.vault} is served by {who}, so nothing is rated or published from here.",
+        "To serve it from here instead, run `canvas-daemon take-over`.",
+    )
+
+
+def require_ownership(setup: Setup) -> None:
+    if other := other_server(setup):
+        raise other
+
+
+def claim(setup: Setup) -> None:
+    identity = setup.state.identify(setup.vault)
+    named = read_about(setup.vault)
+    # A Mac's host name follows its network, which should not show up as a change in git.
+    machine = named.machine if named and named.state_id == identity.state_id else platform.node()
+    about = About(
+        vault_id=identity.vault_id,
+        machine=machine,
+        machine_id=machine_id(),
+        state_id=identity.state_id,
+        vault_path=str(setup.vault),
+        state_dir=str(setup.state.path),
+    )
+    ReviewsFolder(setup.vault).replace(layout.ABOUT, about_note(about, setup.config.language))

@@ -1,24 +1,13 @@
-"""Just enough of Obsidian's Markdown to tell prose from code, maths and front matter."""
+"""Reading and writing Obsidian's Markdown: prose, tags, links and sections."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+from canvas_daemon.formats.markdown_parser import LINKS, Span, blocks, spans
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_VERBATIM = re.compile(
-    r"""
-      (?P<fenced>^[ \t>]*+(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+).*?
-        (?:(?P<closed>\n[ \t>]*+(?P=fence)[`~]*+[ \t]*+$)|\Z))
-    | \\[$`]
-    | (?P<code>(?<!`)(?P<ticks>`{1,8}+)(?!`)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)(?P=ticks)(?!`))
-    | (?P<display>\$\$.*?\$\$)
-    | (?P<inline>\$(?![\s$])(?:\\.|[^$\n\\]){1,2000}+(?<!\s)\$(?!\d))
-    | (?P<comment>%%.*?%%)
-    """,
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
-)
-_MAY_BE_VERBATIM = re.compile(r"[`~$%]")
-_HEADING = re.compile(r"^(#{1,6})[ \t]+(\S.*)$", re.MULTILINE)
-_EMBED = re.compile(r"!\[\[[^\[\]]*+\]\]|!\[[^\[\]]*+\]\([^()]*+\)")
+_MAY_BE_VERBATIM = re.compile(r"[`$]|~~~|%%")
 _MASK = "\ufffc"
 
 
@@ -26,16 +15,37 @@ def without_front_matter(text: str) -> str:
     return _FRONT_MATTER.sub("", text)
 
 
-def verbatim_spans(text: str) -> Iterator[re.Match[str]]:
-    """Code, maths and comments. `lastgroup` is fenced, code, display, inline or comment."""
-    return (found for found in _VERBATIM.finditer(text) if found.lastgroup)
+def verbatim_spans(text: str) -> Sequence[Span]:
+    """Code, maths and comments."""
+    return [span for span in _spans(text) if span.kind != "escape"]
+
+
+def links(text: str) -> list[Span]:
+    """Wikilinks, links and embeds, outside code, maths and comments."""
+    if "[[" not in text and "](" not in text:
+        return []
+    return [span for span in spans(text, links=True) if span.kind in LINKS]
 
 
 def prose(text: str) -> str:
     """The text with code, maths and comments masked, so that positions still match."""
     if not _MAY_BE_VERBATIM.search(text):
         return text
-    return _VERBATIM.sub(lambda found: _MASK * len(found[0]), text)
+    masked = [span for span in _spans(text) if span.kind != "escape" or text[span.end - 1] in "$`"]
+    return replaced(text, masked, lambda span: _MASK * (span.end - span.start))
+
+
+@lru_cache(maxsize=4)
+def _spans(text: str) -> Sequence[Span]:
+    return list(spans(text, links=False)) if _MAY_BE_VERBATIM.search(text) else ()
+
+
+def replaced(text: str, found: Iterable[Span], by: Callable[[Span], str]) -> str:
+    pieces, position = [], 0
+    for span in found:
+        pieces += [text[position : span.start], by(span)]
+        position = span.end
+    return "".join(pieces) + text[position:]
 
 
 def has_tag(text: str, tag: str) -> bool:
@@ -56,12 +66,14 @@ def without_tags(text: str, *tags: str) -> str:
 
 
 def without_links(text: str) -> str:
-    return re.sub(r"(?<=\[\[)[^\[\]\n]++|(?<=\]\()[^()\n]++", "", text)
+    """Without what Obsidian rewrites when a note is renamed."""
+    return replaced(text, links(text), lambda link: "" if link.kind == "wikilink" else link.label)
 
 
 def has_words(text: str) -> bool:
     """False for a text that is only pictures or other embeds, which cannot be graded against."""
-    return bool(_EMBED.sub("", text).strip())
+    embeds = [link for link in links(text) if text[link.start] == "!"]
+    return bool(replaced(text, embeds, lambda _: "").strip())
 
 
 def section(note: str, subpath: str) -> str | None:
@@ -75,12 +87,14 @@ def section(note: str, subpath: str) -> str | None:
 
 def _under_heading(text: str, wanted: str) -> str | None:
     start, level = None, 0
-    for heading in _HEADING.finditer(prose(text)):
+    for token, first, last in blocks(prose(text)):
+        if token.type != "heading_open" or text[first] != "#" or len(text[first:last].split()) < 2:
+            continue
         if start is not None:
-            if len(heading[1]) <= level:
-                return text[start : heading.start()]
-        elif _link_form(text[heading.start(2) : heading.end(2)]) == _link_form(wanted):
-            start, level = heading.end(), len(heading[1])
+            if len(token.markup) <= level:
+                return text[start:first]
+        elif _link_form(text[first:last].lstrip("#")) == _link_form(wanted):
+            start, level = last, len(token.markup)
     return None if start is None else text[start:]
 
 
@@ -90,11 +104,13 @@ def _link_form(heading: str) -> list[str]:
 
 
 def _block(text: str, block_id: str) -> str | None:
-    before = ""
-    for paragraph in re.split(r"\n\s*\n|\n(?=[ \t]*[-*+] )|^#{1,6} .*", text, flags=re.MULTILINE):
-        if paragraph.split()[-1:] == [block_id]:
-            return paragraph.rstrip().removesuffix(block_id).strip() or before
-        before = paragraph
+    """An id on a line of its own names the block before it."""
+    masked, before, outermost = prose(text), "", ""
+    for token, start, end in blocks(masked):
+        if not token.level:
+            before, outermost = outermost, "" if token.type == "heading_open" else text[start:end]
+        if token.tag in ("p", "blockquote") and masked[start:end].split()[-1:] == [block_id]:
+            return text[start:end].rstrip().removesuffix(block_id).strip() or before
     return None
 
 

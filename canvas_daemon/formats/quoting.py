@@ -5,9 +5,6 @@ import re
 from canvas_daemon.formats import markdown
 
 _OPENER = re.compile(r"%%|\$\$|<!--|<(?=/?(blockquote|div|pre|script|style|textarea)\b)", re.I)
-_LINK = re.compile(
-    r"!?\[\[(?:[^\[\]|]*\|)?(?P<wiki>[^\[\]]+)\]\]|!?\[(?P<label>[^\[\]]+)\]\([^()]*\)"
-)
 _FINE_IF_BALANCED = ("blockquote", "div", "pre")
 
 
@@ -23,9 +20,7 @@ def contained(text: str) -> str:
             pieces += [text[start : found.start()], markdown.escaped(found[0])]
             start = found.end()
     pieces.append(text[start:])
-    for span in markdown.verbatim_spans(text):
-        if span["fence"] and not span["closed"]:
-            pieces.append("\n" + span["fence"])
+    pieces += [f"\n{span.missing}" for span in markdown.verbatim_spans(text) if span.missing]
     return "".join(pieces)
 
 
@@ -49,6 +44,7 @@ def callout(kind: str, title: str, *paragraphs: str, folded: bool = False) -> st
 
 def excerpt(text: str, limit: int = 60) -> str:
     """The start of a front, as plain text on one line."""
-    labels = _LINK.sub(lambda link: link["wiki"] or link["label"] or "", text[: limit * 20])
+    text = text[: limit * 20]
+    labels = markdown.replaced(text, markdown.links(text), lambda link: link.label)
     line = " ".join(re.sub(r"^#+\s|\*\*", "", labels).split())
     return markdown.escaped(line if len(line) <= limit else line[: limit - 1].rstrip() + "…")

@@ -3,7 +3,10 @@
 import re
 import unicodedata
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
+
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.markdown_parser import Span
 
 MAX_CHARACTERS = 8_000  # three pages or so; bounds the time that a pasted book can take
 
@@ -16,14 +19,12 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u200d\ufeff\xad\r", "")
 )
 _TAG = r"#(?![0-9a-fA-F]{3,8}\b)[^\W\d][\w/-]*+"  # but not a colour, or "#1"
+# Looser than Markdown, so that `2*3*4`, `> 5` and `1.` survive as answers.
 _MARKDOWN = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
-        (r"\A---\n(?s:.*?)\n---$|%%(?s:.*?)%%|<!--(?s:.*?)-->", ""),
-        (r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)|\[\^\w+\]| \^[a-z0-9]{6}$", ""),
+        (r"<!--(?s:.*?)-->|\[\^\w+\]| \^[a-z0-9]{6}$", ""),
         (rf"(?<=\S)(?:\s+{_TAG}){{1,20}}+[ \t]*$", ""),
-        (r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1"),
-        (r"\[([^\[\]]+)\]\([^()\s]*[./#][^()\s]*\)", r"\1"),
         (r"<br ?/?>", "\n"),
         (r"<sup>", "^"),
         (r"</?(?:b|i|u|em|strong|mark|span|font|div|p|su[bp]|code)(?: [^<>]*)?>", ""),
@@ -72,6 +73,10 @@ def plain(text: str) -> str:
             text = text.encode("cp1252").decode()
     text = _SUPERSCRIPT.sub(r"^\g<0>", re.sub("[①-⑳]", "\n", text))
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    text = markdown.without_front_matter(text)
+    comments = [span for span in markdown.verbatim_spans(_bare(text)) if span.kind == "comment"]
+    text = markdown.replaced(text, comments, lambda _: "")
+    text = markdown.replaced(text, markdown.links(_bare(text)), partial(_shown, text))
     for pattern, replacement in _MARKDOWN:
         text = pattern.sub(replacement, text)
     text = _without_numbering(text)
@@ -99,6 +104,18 @@ def fold(text: str) -> str:
 
 
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+def _bare(text: str) -> str:
+    """Learners type code and maths without their marks, so the marks must protect nothing."""
+    return text.replace("`", " ").replace("$", " ")
+
+
+def _shown(text: str, link: Span) -> str:
+    if text[link.start] == "!":
+        return ""
+    is_a_product = link.kind == "link" and not re.fullmatch(r"\S*[./#]\S*", link.target)  # [a](b)
+    return text[link.start : link.end] if is_a_product else link.label
 
 
 def _divided(fraction: re.Match[str]) -> str:

@@ -9,7 +9,6 @@ from canvas_daemon.formats.canvas.model import Canvas, Node
 from canvas_daemon.sources.canvas.faces import is_note
 from canvas_daemon.study.facts import Link
 
-_WIKILINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
 _ATTACHMENT = re.compile(r"\.(?:avif|bmp|gif|jpe?g|m4a|mp[34]|ogg|pdf|png|svg|wav|web[mp])$", re.I)
 
 
@@ -30,10 +29,11 @@ def _from_node(card: str, node: Node, groups: Sequence[Node]) -> Iterator[Link]:
     if is_note(node.file):
         name = _note_name(node.file)
         yield Link(card, "shows", name.casefold(), name)
-    if "[[" in node.text:
-        for target in _WIKILINK.findall(markdown.prose(node.text)):
-            if (name := _note_name(target)) and not _ATTACHMENT.search(name):
-                yield Link(card, "mentions", name.casefold(), name)
+    for link in markdown.links(node.text) if "[[" in node.text else ():
+        name = _note_name(link.target.partition("#")[0])
+        is_mention = link.kind == "wikilink" and "\n" not in link.target + link.label
+        if is_mention and name and not _ATTACHMENT.search(name):
+            yield Link(card, "mentions", name.casefold(), name)
 
 
 def _note_name(target: str) -> str:

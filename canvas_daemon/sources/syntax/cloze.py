@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from canvas_daemon.formats import markdown
+from canvas_daemon.formats.markdown_parser import Span
 from canvas_daemon.study.facts import Face
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.parts import HIGHLIGHT
@@ -38,20 +39,16 @@ def highlighted_clozes(text: str) -> dict[str, Face]:
     return _faces(text, list(_highlighted(text))) if "==" in text else {}
 
 
-def _context(position: int, spans: Sequence[re.Match[str]]) -> re.Match[str] | None:
-    return next((span for span in spans if span.start() <= position < span.end()), None)
-
-
-def _is_maths(span: re.Match[str] | None) -> bool:
-    return span is not None and span.lastgroup in ("inline", "display")
+def _context(position: int, spans: Sequence[Span]) -> Span | None:
+    return next((span for span in spans if span.start <= position < span.end), None)
 
 
 def _numbered(text: str) -> Iterator[_Deletion]:
-    spans, end = list(markdown.verbatim_spans(text)), 0
+    spans, end = markdown.verbatim_spans(text), 0
     for opening, _ in zip(_OPENING.finditer(text), range(_MOST_PER_NODE), strict=False):
         span = _context(opening.start(), spans)
         close = _closing(text, opening.end())
-        if opening.start() < end or close is None or (span and not _is_maths(span)):
+        if opening.start() < end or close is None or (span and span.kind != "maths"):
             continue
         hidden, _, hint = text[opening.end() : close].partition("::")
         if hidden.strip():
@@ -71,13 +68,13 @@ def _closing(text: str, start: int) -> int | None:
 
 
 def _highlighted(text: str) -> Iterator[_Deletion]:
-    spans, position = list(markdown.verbatim_spans(text)), 0
+    spans, position = markdown.verbatim_spans(text), 0
     repeats: Counter[str] = Counter()
     for _ in range(_MOST_PER_NODE):
         if not (found := _HIGHLIGHT.search(text, position)):
             return
         span = _context(found.start(), spans)
-        if span is not _context(found.end() - 1, spans) or (span and not _is_maths(span)):
+        if span is not _context(found.end() - 1, spans) or (span and span.kind != "maths"):
             position = found.start() + 2
             continue
         position = found.end()

@@ -42,6 +42,8 @@ class _Line(NamedTuple):
 
 def pairs_in(text: str) -> dict[str, Pair]:
     """By part."""
+    if "::" not in text and "：：" not in text and not _SEPARATOR_LINE.search(text):
+        return {}  # Spares most nodes the parser.
     masked = markdown.prose(text)
     marks = _marks(masked) if "::" in masked or "：：" in masked else []
     if (halves := _halves(text, masked, _SEPARATOR_LINE)) and not _is_ruled_list(masked, marks):

@@ -154,7 +154,8 @@ def _phrase(text: str) -> str:
     """Plain text, except that maths still renders."""
     text, pieces, start = " ".join(text.split()), [], 0
     for span in markdown.verbatim_spans(text):
-        if span.lastgroup in ("inline", "display"):
-            pieces += [markdown.escaped(text[start : span.start()]), f"${span[0].strip('$ ')}$"]
-            start = span.end()
+        if span.kind == "maths":
+            maths = text[span.start : span.end].strip("$ ")
+            pieces += [markdown.escaped(text[start : span.start]), f"${maths}$"]
+            start = span.end
     return " ".join(filter(None, [*pieces, markdown.escaped(text[start:])]))

@@ -1,0 +1,155 @@
+"""markdown-it with Obsidian's extras, asked where things are in a text.
+
+Cards are cut from the source, but markdown-it's inline tokens have no positions. So its inline
+rules are run at each character that may open something, and where they stop is the end.
+"""
+
+import re
+from bisect import bisect
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
+
+LINKS = ("wikilink", "image", "link")
+
+# The dollarmath plugin would refuse `2$x$`, and pair a price with a `$` on a later line.
+_EXTRAS = {
+    "maths": r"\$\$.*?\$\$|\$(?![\s$])(?:\\.|[^$\n\\]){1,2000}+(?<!\s)\$(?!\d)",
+    "comment": r"%%.*?%%",
+    "wikilink": r"!?\[\[[^\[\]]*+\]\]",
+}
+# A bracket is tried only if `](` follows: the link rule is slow to refuse a run of them.
+_OPENER = re.compile(
+    r"""(?=[`~$%\\!\[]) (?:
+      (?P<backticks>`+) | ~~~ | (?P<maths>\$) | (?P<comment>%(?=%)) | (?P<escape>\\(?=[\\$`%!\[]))
+    | (?P<wikilink>!?\[(?=\[[^\[\]]*+\]\]))
+    | (?:(?P<image>!\[) | (?P<link>\[)) (?=(?:[^\[\]\\]++ | \\. | \[[^\[\]]*+\])*+\]\()
+    )""",
+    re.VERBOSE,
+)
+_INDENT = re.compile(r"^[ \t]*+((?:[ \t]*+>)*+)[ \t]*+", re.MULTILINE)
+_LISTED_FENCE = re.compile(r"^(>*+)(?:(?:[-*+]|\d++[.)]) ++)++(`{3,}+(?!.*`)|~{3,}+)", re.MULTILINE)
+_MOST_RESTARTS = 5
+
+
+class Span(NamedTuple):
+    kind: str
+    """The rule that matched: fence, backticks, maths, comment, escape, wikilink, image or link."""
+    start: int
+    end: int
+    label: str = ""
+    target: str = ""
+    missing: str = ""
+    """What would close a fence that was left open."""
+
+
+class Block(NamedTuple):
+    token: "Token"
+    start: int
+    end: int
+    """Both take in whole lines, with their bullets and quote marks."""
+
+
+@lru_cache(maxsize=4)
+def blocks(text: str) -> list[Block]:
+    """In order, each before those that it holds."""
+    # People indent lists, backs and code freely, and paste code into a list with no indent.
+    flat = _LISTED_FENCE.sub(r"\1\2 text", _INDENT.sub(r"\1", text))
+    lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    return [
+        Block(token, lines[token.map[0]], lines[token.map[1]] - 1)
+        for token in _parser().block.parse(flat + "\n", _parser(), {}, []) or ()
+        if token.map and token.type != "inline"
+    ]
+
+
+def spans(text: str, *, links: bool) -> Iterator[Span]:
+    """In order. Whatever opens first hides what is inside it."""
+    from markdown_it.rules_inline import StateInline
+
+    state, fences = StateInline(text, _parser(), {}, []), _fences(text)
+    position = restarts = 0
+    while opener := _OPENER.search(text, position):
+        kind, (state.pos, position) = opener.lastgroup, opener.span()
+        span = fences.get(state.pos)
+        if not span and kind and (links or kind not in LINKS):
+            span = _inline(kind, state, position)
+        if span:
+            position = span.end
+            yield span
+            if span.kind in ("maths", "comment") and fences and restarts < _MOST_RESTARTS:
+                marks = [text.count(mark, span.start, span.end) for mark in ("```", "~~~")]
+                if any(count % 2 for count in marks):  # That was no fence, so pair the rest anew.
+                    fences, restarts = _fences("x" * position + text[position:]), restarts + 1
+
+
+def _fences(text: str) -> dict[int, Span]:
+    """By the position of the opening mark."""
+    fences = {}
+    for token, start, end in blocks(text) if "```" in text or "~~~" in text else ():
+        if token.type == "fence":
+            mark = text.index(token.markup, start)
+            # One in a quote ends with the quote.
+            is_open = not token.level and token.content.count("\n") == text.count("\n", start, end)
+            closing = re.sub(r"\S", " ", text[start:mark]) + token.markup
+            fences[mark] = Span("fence", start, end, missing=closing if is_open else "")
+    return fences
+
+
+def _inline(kind: str, state: "StateInline", inside: int) -> Span | None:
+    text, start = state.src, state.pos
+    if not _rules()[kind](state, True) or (end := state.pos) == inside:
+        return None
+    if kind not in ("maths", "comment") and _leaves_its_block(text, start, end):
+        return None
+    if kind == "wikilink":
+        target, _, label = text[inside + 1 : end - 2].partition("|")
+        return Span(kind, start, end, label or target, target)
+    if kind in ("image", "link"):
+        middle = state.md.helpers.parseLinkLabel(state, inside - 1)
+        return Span(kind, start, end, text[inside:middle], text[middle + 2 : end - 1])
+    return Span(kind, start, end)
+
+
+def _leaves_its_block(text: str, start: int, end: int) -> bool:
+    if "\n" not in text[start:end]:
+        return False
+    first, last = (bisect(blocks(text), at, key=lambda block: block.start) for at in (start, end))
+    return first != last
+
+
+@cache
+def _rules() -> dict[str, Callable[["StateInline", bool], bool]]:
+    ruler = _parser().inline.ruler
+    return dict(zip(ruler.get_active_rules(), ruler.getRules(""), strict=True))
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # Plain text never needs it.
+
+    # No indented code, and no heading made by a `---` under a line: that divides a card.
+    parser = MarkdownIt("zero", {"maxNesting": 50}).enable(
+        ["blockquote", "fence", "heading", "hr", "list", "backticks", "escape", "image", "link"]
+    )
+    for name, pattern in _EXTRAS.items():
+        parser.inline.ruler.before("link", name, _rule(name, re.compile(pattern, re.DOTALL)))
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # Obsidian opens file:
+    return parser
+
+
+def _rule(name: str, pattern: re.Pattern[str]) -> Callable[["StateInline", bool], bool]:
+    def rule(state: "StateInline", silent: bool) -> bool:
+        if found := pattern.match(state.src, state.pos, state.posMax):
+            if not silent:
+                state.push(name, "", 0).content = found[0]
+            state.pos = found.end()
+        return bool(found)
+
+    return rule

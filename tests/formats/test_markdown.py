@@ -1,0 +1,120 @@
+"""Where code, links and blocks begin and end, as Obsidian shows them."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.quoting import contained, excerpt
+from canvas_daemon.grading.text.markup import plain
+from canvas_daemon.sources.syntax.pairs import pairs_in
+
+
+def backs(text):
+    return [pair.face.back for pair in pairs_in(text).values()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("Text\n\t```\n\ta :: b\n\n\t```", id="indented fence"),
+        pytest.param("- item\n  ```\na :: b\n```", id="code pasted into a list"),
+        pytest.param("- ~~~\n  a :: b\n  ~~~", id="fence after a bullet"),
+        pytest.param("```\n> ```\na :: b\n```", id="a quoted fence closes none"),
+        pytest.param("```\n- ```\na :: b\n```", id="a listed fence closes none"),
+        pytest.param("~~~\n~~~`\na :: b\n~~~", id="mixed marks close none"),
+        pytest.param("a `\n~~~\n`\na :: b\n~~~", id="a stray backtick hides no fence"),
+        pytest.param("%%\n```\n%%\n~~~\na :: b\n~~~", id="a fence in a comment is none"),
+        pytest.param("`a\nb :: c`", id="code over two lines"),
+        pytest.param("2$a :: b$", id="maths after a digit"),
+        pytest.param(r"\\$a :: b$", id="maths after an escaped backslash"),
+    ],
+)
+def test_code_and_maths_hold_no_card(text):
+    assert backs(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("> ```\n> code\n\na :: b", ["b"]),
+        ("- ```\n  x\n\n  y\n  ```\n\na :: b", ["b"]),
+        ("- open :: `\n- close :: `", ["`", "`"]),
+        ("Text\n\n    a :: b", ["b"]),
+        ("$5 :: five\nUS$ :: dollar", ["five", "dollar"]),
+        (r"a \%% :: b %%", ["b %%"]),
+    ],
+)
+def test_prose_goes_on_after_what_only_looks_open(text, expected):
+    assert backs(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("note", "block"),
+    [
+        ("a\n\nb\nc ^id\n\nd", "b\nc"),
+        ("a ^id\n\t- b", "a"),
+        ("a ^id\n---", "a"),
+        ("- a\n\t- b ^id\n- c", "- b"),
+        ("1. a\n2. b ^id\n3. c", "2. b"),
+        ("- a\n- b\n\n^id", "- a\n- b"),
+        ("a\n> b\n>\n> c ^id", "> b\n>\n> c"),
+        ("```\na\n\nb\n```\n\n^id", "```\na\n\nb\n```"),
+        ("```\na ^id\n\n```", None),
+    ],
+)
+def test_a_block_id_names_a_whole_block(note, block):
+    assert markdown.section(note, "#^id") == block
+
+
+def test_a_section_runs_past_rules_code_and_quoted_headings():
+    body = "Q\n---\nA\n```\n# code\n```\n> # quoted\n    # indented\n## Below"
+    assert markdown.section(f"# One\n{body}\n# Two", "#One") == body
+
+
+def test_links_are_found_outside_code():
+    text = r"[[A#b|c]] ![[d.png]] `[[no]]` \[[no]] [e](f_(g)) [[US$]] [[CA$]] ![](file:///h)"
+    assert [(link.target, link.label) for link in markdown.links(text)] == [
+        ("A#b", "c"),
+        ("d.png", "d.png"),
+        ("f_(g)", "e"),
+        ("US$", "US$"),
+        ("CA$", "CA$"),
+        ("file:///h", ""),
+    ]
+
+
+def test_links_read_as_their_labels():
+    assert excerpt("![](a.png) [Ada](https://example.org/Ada_(name)) [[B|b]]") == "Ada b"
+    assert plain("![[a.png]] [Ada](Ada_(name).md) %% no %%") == "Ada"
+    assert plain("`[[ a || b ]]`") == plain("[[ a || b ]]")
+    assert plain("[a](b)") == "[a](b)"
+    assert not markdown.has_words("![](cell_(1).png)")
+
+
+@pytest.mark.parametrize(
+    ("text", "closing"),
+    [("````\na", "\n````"), ("- a\n  ```\n  b", "\n  ```"), ("> ```\n> a", ""), ("```\n```", "")],
+)
+def test_an_open_fence_is_closed_where_it_stands(text, closing):
+    assert contained(text) == text + closing
+
+
+@pytest.mark.parametrize("unit", ["[[", "![", "[a](", "$", "`a\n", "> ", "- ", "%%\n```\n%%\n"])
+def test_a_huge_text_is_read_in_reasonable_time(unit):
+    text, start = unit * (100_000 // len(unit)) + "](a) `\n```", time.process_time()
+    markdown.links(text)
+    markdown.section(text, "#^id")
+    assert time.process_time() - start < 20
+
+
+def test_plain_text_does_not_load_the_parser():
+    code = (
+        "import sys; from canvas_daemon.formats import markdown as m;"
+        "text = '# Title\\n- 50% [x] :: b #study';"
+        "m.prose(text), m.links(text), m.verbatim_spans(text), m.has_tag(text, 'study');"
+        "assert 'markdown_it' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

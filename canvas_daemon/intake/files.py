@@ -11,7 +11,7 @@ from canvas_daemon.formats.saved import SavedFile, UnreadableError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.sources.registry import SOURCES
 from canvas_daemon.sources.source import Contents
-from canvas_daemon.study.appearances import Appearance, Marks
+from canvas_daemon.study.appearances import Appearance, Marks, suffix_of
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.responses import Gesture
 from canvas_daemon.study.restores import Change
@@ -38,8 +38,8 @@ class FileReader:
     def __init__(self, journal: Journal, vault: Path, config: Config) -> None:
         self._journal = journal
         self._vault = vault
-        self._sources = {kind.suffix: kind(config) for kind in SOURCES}
-        self._surfaces = {kind.suffix: kind(config) for kind in SURFACES}
+        self._sources = {suffix: source(config) for suffix, source in SOURCES.items()}
+        self._surfaces = {suffix: surface(config) for suffix, surface in SURFACES.items()}
 
     def read(self, path: str, disk: str, now: Instant, *, even_if_same: bool) -> Reading | None:
         """None if its bytes are as they were, or if it cannot be read, which is reported."""
@@ -59,7 +59,7 @@ class FileReader:
         except (OSError, UnreadableError) as error:
             files.put(path, stamp, record)
             # A broken file that has nothing to do with studying is none of our business.
-            source = self._sources.get(_suffix(path))
+            source = self._sources.get(suffix_of(path))
             seems_studied = source and source.seems_studied(SavedFile(path, data))
             if seems_studied or self._journal.appearances.in_file(path):
                 problems.report(path, _problem(path, error), now)
@@ -69,12 +69,12 @@ class FileReader:
 
     def gestures(self, change: Change) -> list[Gesture]:
         before, after = change
-        reader = (self._surfaces if after.offer else self._sources)[_suffix(after.file)]
+        reader = (self._surfaces if after.offer else self._sources)[suffix_of(after.file)]
         return reader.gestures(before.marks, after.marks)
 
     def blank(self, path: str) -> Marks:
         """Of an offer in this file."""
-        return self._surfaces[_suffix(path)].blank
+        return self._surfaces[suffix_of(path)].blank
 
     def _seen(self, file: SavedFile) -> tuple[Contents, dict[str, Marks], list[Appearance]]:
         stamps: dict[str, str | None] = {}
@@ -84,18 +84,14 @@ class FileReader:
             stamps.update(found.stamps)
             return found.texts
 
-        source = self._sources.get(_suffix(file.path))
-        surface = self._surfaces.get(_suffix(file.path))
+        source = self._sources.get(suffix_of(file.path))
+        surface = self._surfaces.get(suffix_of(file.path))
         before = self._journal.appearances.in_file(file.path)
         contents = source.read(file, notes) if source else Contents()
         last_seen = {each.offer: each.marks for each in before if each.offer}
         offers = surface.marks_in(file, last_seen) if surface else {}
         self._journal.files.put_notes(file.path, stamps)
         return contents, offers, before
-
-
-def _suffix(path: str) -> str:
-    return path[path.rfind(".") :].lower()
 
 
 def _problem(path: str, error: Exception) -> ProblemError:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from canvas_daemon.intake.comparison import Comparison
-from canvas_daemon.study.appearances import Appearance, Marks
+from canvas_daemon.study.appearances import Appearance, Marks, suffix_of
 
 
 def match_offers(
@@ -23,7 +23,11 @@ def match_offers(
 
 def _arrive(comparison: Comparison, found: Appearance, here: Appearance | None) -> None:
     # Another surface spells its marks in another way, so it is nothing to compare with.
-    elsewhere = [other for other in comparison.elsewhere(found) if other.blank == found.blank]
+    elsewhere = [
+        other
+        for other in comparison.elsewhere(found)
+        if suffix_of(other.file) == suffix_of(found.file)
+    ]
     known = [here, *elsewhere] if here else elsewhere
     before = comparison.baseline(found, here, elsewhere)
     if not before and not found.is_blank and all(each.marks != found.marks for each in known):
@@ -38,9 +42,9 @@ def _in_a_new_copy(
     comparison: Comparison, found: Appearance, *, is_first_seen: bool
 ) -> Appearance | None:
     journal, key = comparison.journal, found.anchor
-    touched_at = journal.offers.touched_at(key) if is_first_seen else None
-    if touched_at is None:
+    if not is_first_seen:
         comparison.in_new_copy.add(key)
+    if not is_first_seen or (touched_at := journal.offers.touched_at(key)) is None:
         return replace(found, marks=found.blank)
     # Only a restored journal has facts about an offer that it has seen nowhere. What was undone
     # must stay undone, but a save since those facts may have overruled them.

@@ -17,8 +17,6 @@ from canvas_daemon.vault import layout, scanning
 from canvas_daemon.vault.reading import note_stamp
 from canvas_daemon.vault.scanning import Found, Listing
 
-SUFFIXES = tuple({source.suffix for source in SOURCES} | {surface.suffix for surface in SURFACES})
-
 _READ_BY = Key("read_by", str)
 _FOLDER = "folder:"
 
@@ -39,7 +37,7 @@ def scan(
         journal.meta.set(_READ_BY, rules)
     if hints is not None:
         return look_at(journal.files, vault, hints)
-    listing = scanning.walk(vault, SUFFIXES, skip=layout.MAPS)
+    listing = scanning.walk(vault, (*SOURCES, *SURFACES), skip=layout.MAPS)
     stamps = journal.files.stamps()
     with_new_notes = {
         path
@@ -61,7 +59,7 @@ def has_scanned(journal: Journal) -> bool:
 
 def look_at(files: Files, vault: Path, hints: Collection[str]) -> Survey:
     with_new_notes = files.using_notes(map(scanning.key_of, hints))
-    hinted = [hint for hint in hints if scanning.has_suffix(hint, SUFFIXES)]
+    hinted = [hint for hint in hints if scanning.has_suffix(hint, (*SOURCES, *SURFACES))]
     listing = scanning.look_at(vault, {*hinted, *with_new_notes})
     known = [path for path in map(scanning.key_of, hinted) if files.is_present(path)]
     return Survey(listing.files, _gone(known, listing), with_new_notes)
@@ -75,7 +73,10 @@ def _report_folders(
         if subject.startswith(_FOLDER) and subject[len(_FOLDER) :] not in listing.unreadable:
             problems.clear(subject)
     for path, error in listing.unreadable.items():
-        would = (s(config).seems_studied(SavedFile(f"{path}/any{s.suffix}", b"")) for s in SOURCES)
+        would = (
+            source(config).seems_studied(SavedFile(f"{path}/any{suffix}", b""))
+            for suffix, source in SOURCES.items()
+        )
         if any(_is_within(file, path) for file in known) or any(would):
             problems.report(_FOLDER + path, error, now)
 

@@ -22,7 +22,7 @@ from canvas_daemon.journal.schema import TABLES
 from canvas_daemon.journal.statistics import Statistics
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.facts import Entry, Fact
+from canvas_daemon.study.facts import Entry, Fact, Review
 from canvas_daemon.study.memory import Scheduler
 from canvas_daemon.study.restores import states_in
 
@@ -172,9 +172,9 @@ class Journal:
                 self.offers.touch(fact.offer, fact.at)
             case facts.Reviewed() | facts.Corrected():
                 self.reviews.put(fact.review)
-                self._reviews_changed(fact.review.card, fact.review.offer, fact.at)
+                self._review_changed(fact.review, fact.at)
             case facts.TakenBack():
-                self._reviews_changed(fact.card, self.reviews.remove(fact.review_id), fact.at)
+                self._review_changed(self.reviews.remove(fact.review_id), fact.at)
             case facts.Answered():
                 self.answers.put(fact.answer, pending=False)
                 self.offers.touch(fact.answer.offer, fact.at)
@@ -189,7 +189,7 @@ class Journal:
             case facts.WeightsSet():
                 self.meta.set(WEIGHTS, fact.weights)
 
-    def _reviews_changed(self, card: str, offer: str | None, at: Instant) -> None:
-        if offer:
-            self.offers.touch(offer, at)
-            self.cards.follow_answered_offers(card)
+    def _review_changed(self, review: Review | None, at: Instant) -> None:
+        if review and review.offer:
+            self.offers.touch(review.offer, at if review.file else None)
+            self.cards.follow_answered_offers(review.card)

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
+from canvas_daemon.errors import ProblemError
+
 STEPS: Mapping[int, tuple[str, ...]] = {
     # The tables lose the words of one source, and an offer's appearance says what blank is.
     2: (
@@ -77,5 +79,10 @@ def _keep_copy(path: Path, copy: Path) -> None:
         with partial.open("r+b") as file:
             os.fsync(file.fileno())
         partial.replace(copy)
+    except OSError as error:
+        raise ProblemError(
+            f"{copy}, the copy made before an upgrade, cannot be written ({error.strerror}).",
+            "Free some disk space or correct its permissions. The journal has not been touched.",
+        ) from error
     finally:
         partial.unlink(missing_ok=True)

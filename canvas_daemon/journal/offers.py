@@ -59,10 +59,12 @@ class Offers(Table):
         query = f"SELECT 1 FROM offers WHERE touched_at NOT NULL AND key {ANY_OF} LIMIT 1"
         return bool(self._column(query, as_list(offer.key for offer in published.offers)))
 
-    def touch(self, key: str | None, at: Instant) -> None:
-        """An offer was answered, or its answer changed, so its feedback is out of date."""
+    def touch(self, key: str | None, at: Instant | None) -> None:
+        """Its feedback is out of date. `at` is None unless it was answered in a file."""
         if key is not None:
-            self._run("UPDATE offers SET touched_at = ? WHERE key = ?", at, key)
+            self._run(
+                "UPDATE offers SET touched_at = coalesce(?, touched_at) WHERE key = ?", at, key
+            )
             self._run(
                 "UPDATE published SET feedback_stale = true WHERE NOT feedback_stale"
                 " AND name = (SELECT name FROM offers WHERE key = ?)",

@@ -69,8 +69,7 @@ class Reviews(Table):
             encode(review),
         )
 
-    def remove(self, review_id: str) -> str | None:
-        """Returns the offer that the review had answered."""
+    def remove(self, review_id: str) -> Review | None:
         review = self.get(review_id)
         self._run("DELETE FROM reviews WHERE id = ?", review_id)
-        return review.offer if review else None
+        return review

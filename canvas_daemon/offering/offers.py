@@ -48,7 +48,7 @@ def offer(
             ]
             sets.append(OfferSet(name, trigger, items, load))
     meanings: dict[str, str] = {}
-    for surface in SURFACES:
+    for surface in SURFACES.values():
         shown = surface(setup.config).show(sets, occasion)
         meanings |= shown.meanings
         for path, data in shown.files.items():

@@ -33,7 +33,7 @@ def write_intended(offers: Offers, folder: ReviewsFolder) -> list[str]:
 def write_feedback(journal: Journal, folder: ReviewsFolder, config: Config) -> None:
     for published in journal.offers.with_stale_feedback():
         outcomes = _outcomes(journal, published)
-        for surface in SURFACES:
+        for surface in SURFACES.values():
             for path, text in surface(config).feedback(published, outcomes).items():
                 folder.replace(path, text)
         journal.offers.feedback_written(published.name)
@@ -42,7 +42,7 @@ def write_feedback(journal: Journal, folder: ReviewsFolder, config: Config) -> N
 def tidy(offers: Offers, setup: Setup, fired: Sequence[Firing], now: Instant) -> None:
     """A firing for today takes the place of the offers before it. One for a later day does not."""
     if any(not firing.is_ahead for firing in fired):
-        for surface in SURFACES:
+        for surface in SURFACES.values():
             try:
                 surface(setup.config).tidy(setup.vault, offers, setup.calendar, now)
             except ProblemError as problem:

@@ -1,6 +1,7 @@
-"""Every source, at most one for each suffix."""
+"""Every source, by the suffix of its files."""
 
+from canvas_daemon.formats.canvas.model import CANVAS
 from canvas_daemon.sources.canvas.source import CanvasSource
 from canvas_daemon.sources.source import Source
 
-SOURCES: tuple[type[Source], ...] = (CanvasSource,)
+SOURCES: dict[str, type[Source]] = {CANVAS: CanvasSource}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import ClassVar, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from wcmatch import glob
 
@@ -29,8 +29,6 @@ class Contents(NamedTuple):
 
 
 class Source(ABC):
-    suffix: ClassVar[str]
-
     def __init__(self, config: Config) -> None:
         self.config = config
 

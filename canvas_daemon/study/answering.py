@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from canvas_daemon.study.appearances import suffix_of
 from canvas_daemon.study.days import DAY, Calendar, Day, Instant
 from canvas_daemon.study.facts import Answer, Corrected, Review, Reviewed, TakenBack, Verdict
 from canvas_daemon.study.responses import (
@@ -58,7 +59,11 @@ class Judge:
         own = [review for review in history if response.offer and review.offer == response.offer]
         if response.copy and response.copy.is_new:
             return any(review.file != response.file for review in own)
-        return any(map(_is_final, own)) and isinstance(response.gesture, Rated | Typed | Ungraded)
+        # The first surface to answer an offer is the only one that can think again.
+        elsewhere = any(
+            suffix_of(review.file or "") != suffix_of(response.file or "") for review in own
+        )
+        return elsewhere and isinstance(response.gesture, Rated | Withdrawn | Typed | Ungraded)
 
     def open_offer(
         self, offers: Sequence[tuple[str, Day]], history: Sequence[Review]

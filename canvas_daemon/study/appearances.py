@@ -70,3 +70,8 @@ class FileRecord(Value, frozen=True):
     """The anchor of the last marked save, when work on it began, and that save's time."""
     answering_since: Instant | None = None
     answered_at: Instant | None = None
+
+
+def suffix_of(file: str) -> str:
+    """It says which source and which surface read the file."""
+    return file[file.rfind(".") :].lower()

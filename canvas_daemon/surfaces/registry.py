@@ -1,6 +1,7 @@
-"""Every surface that is a file, at most one for each suffix."""
+"""Every surface that is a file, by its suffix."""
 
+from canvas_daemon.formats.canvas.model import CANVAS
 from canvas_daemon.surfaces.canvas.surface import CanvasSurface
 from canvas_daemon.surfaces.surface import Surface
 
-SURFACES: tuple[type[Surface], ...] = (CanvasSurface,)
+SURFACES: dict[str, type[Surface]] = {CANVAS: CanvasSurface}

@@ -65,7 +65,6 @@ class Outcome(NamedTuple):
 
 
 class Surface(ABC):
-    suffix: ClassVar[str]
     blank: ClassVar[Marks] = UNMARKED
     """The marks of an offer as it is published."""
 

@@ -1,4 +1,5 @@
 import os
+import threading
 
 import pytest
 
@@ -13,12 +14,15 @@ from tests.live import eventually
         (Call("os:abort"), "crashed"),
         (Call("time:sleep", (60,), timeout=1), "gave no answer"),
         (Call("builtins:int", ("card text",)), r"failed \(ValueError\)"),
+        (Call("builtins:id", (bytes(1 << 20), threading.Lock())), r"failed \(TypeError\)"),
+        (Call("builtins:id", (lambda: None,)), r"failed \(PicklingError\)"),
+        (Call("threading:Lock"), r"failed \(TypeError\)"),
     ],
 )
 def test_a_worker_that_fails_is_reported_and_replaced(call, cause, capfd):
     with Worker("test") as worker:
         with pytest.raises(ProblemError, match=f"The test worker {cause}"):
-            worker.submit(call).result()
+            worker.submit(call).result(timeout=60)
         assert worker.submit(Call("builtins:print", ("noise",))).result() is None
     assert "card text" not in capfd.readouterr().err
 

@@ -1,28 +1,16 @@
 """What each released format stored still opens whole."""
 
-import json
-import tarfile
-from datetime import datetime
-from pathlib import Path
 from typing import get_args
 
 import pytest
 
 from canvas_daemon.journal.migrations import FORMAT_VERSION
 from canvas_daemon.study.facts import Fact
-from tests.desk import GOOD, GREEN, Desk
+from tests.desk import GOOD, GREEN, RED, YELLOW
+from tests.formats.released import unpack
 
 # Each released format, and the present one.
 VERSIONS = (1, FORMAT_VERSION)
-
-
-def unpack(version, folder):
-    with tarfile.open(Path(__file__).with_name(f"format-{version}.tar.xz")) as archive:
-        archive.extractall(folder, filter="data")
-    expected = json.loads((folder / "expected.json").read_text())
-    desk = Desk(folder)
-    desk.now = datetime.fromisoformat(expected.pop("now"))
-    return desk, expected
 
 
 @pytest.mark.parametrize("source", ["journal", "backup", "graph"])
@@ -46,6 +34,18 @@ def test_its_cards_are_recognised_when_their_canvas_is_saved_again(tmp_path, ver
     desk.edit({"cell": {"x": 500}})
     assert [card.id for card in desk.cards()] == [card["id"] for card in expected["cards"]]
     assert len(desk.history()) == len(expected["history"])
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_an_answer_from_then_can_be_taken_back(tmp_path, version):
+    desk, expected = unpack(version, tmp_path)
+    ratings, (cell, *_, last) = desk.ratings(), desk.offers()
+    desk.edit({f"q_{last.key}": {"x": 9}}, last.path)
+    assert desk.ratings() == ratings
+    desk.answer(cell, YELLOW, "")
+    desk.answer(last, RED)
+    desk.answer(last, YELLOW)
+    assert len(desk.ratings()) == len(expected["history"]) - 1
 
 
 def test_the_latest_fixture_holds_every_kind_of_fact(tmp_path):

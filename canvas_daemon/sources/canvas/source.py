@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from canvas_daemon.formats.canvas.model import CANVAS, Canvas
+from canvas_daemon.formats.canvas.model import Canvas
 from canvas_daemon.formats.canvas.reading import parse_canvas
 from canvas_daemon.formats.saved import SavedFile
 from canvas_daemon.sources.canvas.colours import gestures_between, ratings_by_colour
@@ -17,8 +17,6 @@ from canvas_daemon.vault import layout
 
 
 class CanvasSource(Source):
-    suffix = CANVAS
-
     def read(self, file: SavedFile, notes: ReadNotes) -> Contents:
         canvas = file.parsed(parse_canvas)
         if layout.is_inside(file.path, layout.REVIEWS):

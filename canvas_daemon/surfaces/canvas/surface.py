@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from canvas_daemon.formats.canvas.model import CANVAS, CYAN, OFFER_NODE, Node
+from canvas_daemon.formats.canvas.model import CYAN, OFFER_NODE, Node
 from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.formats.canvas.writing import dump_canvas
 from canvas_daemon.formats.saved import SavedFile
@@ -33,7 +33,6 @@ from canvas_daemon.vault import layout
 
 
 class CanvasSurface(Surface):
-    suffix = CANVAS
     blank = AS_PUBLISHED
 
     def show(self, sets: Sequence[OfferSet], occasion: Occasion) -> Shown:

@@ -7,7 +7,7 @@ vault:
 timezone:
 # A study day starts here, so that studying after midnight counts as the evening before.
 day_start: "04:00"
-# The language of everything written into the vault: en or zh.
+# The language of everything written into the vault, problems included: en or zh.
 language: en
 
 study:

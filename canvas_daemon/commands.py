@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from canvas_daemon import passes
 from canvas_daemon.answering.answer import answer
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.offering.cram import cram, cram_where_asked, find_canvas
 from canvas_daemon.offering.firing import fire
@@ -30,7 +30,7 @@ def _request(workspace: Workspace, now: Instant) -> Iterator[tuple[Journal, list
         published += passes.leave_in_order(workspace, now)
         for problem in journal.problems.all():
             if problem.subject == passes.WRITING and journal.offers.intended():
-                raise ProblemError(problem.what, problem.remedy)
+                raise CommandError(problem.what, problem.remedy)
 
 
 def undo(workspace: Workspace, card_name: str | None, now: Instant) -> Review:
@@ -39,7 +39,7 @@ def undo(workspace: Workspace, card_name: str | None, now: Instant) -> Review:
         card = journal.cards.one_named(card_name).id if card_name else None
         review = journal.reviews.last_recorded(card)
         if review is None:
-            raise ProblemError("There is no review to undo.", "`canvas-daemon history` lists them.")
+            raise CommandError("There is no review to undo.", "`canvas-daemon history` lists them.")
         answer(journal, workspace.setup.judge, Response(review.card, now, Undone(review.id)), now)
     return review
 
@@ -48,7 +48,7 @@ def resume(workspace: Workspace, card_name: str, now: Instant) -> Card:
     with _request(workspace, now) as (journal, _):
         card = journal.cards.one_named(card_name)
         if card.face.suspended:
-            raise ProblemError(f"That card is tagged #suspend on {card.file}.", "Remove the tag.")
+            raise CommandError(f"That card is tagged #suspend on {card.file}.", "Remove the tag.")
         answer(journal, workspace.setup.judge, Response(card.id, now, Suspended(False)), now)
     return card
 

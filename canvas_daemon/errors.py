@@ -1,6 +1,32 @@
 """Failures that a person can act on."""
 
+import errno
+import os
 from typing import Self
+
+from canvas_daemon.locales import Message, msg, verbatim
+
+_CAUSES = {
+    errno.EACCES: msg("Permission denied"),
+    errno.EADDRINUSE: msg("Address already in use"),
+    errno.EADDRNOTAVAIL: msg("Cannot assign requested address"),
+    errno.EBUSY: msg("Device or resource busy"),
+    errno.EDQUOT: msg("Disk quota exceeded"),
+    errno.EEXIST: msg("File exists"),
+    errno.EFBIG: msg("File too large"),
+    errno.EIO: msg("Input/output error"),
+    errno.EISDIR: msg("Is a directory"),
+    errno.ELOOP: msg("Too many levels of symbolic links"),
+    errno.EMFILE: msg("Too many open files"),
+    errno.ENAMETOOLONG: msg("File name too long"),
+    errno.ENOENT: msg("No such file or directory"),
+    errno.ENOMEM: msg("Cannot allocate memory"),
+    errno.ENOSPC: msg("No space left on device"),
+    errno.ENOTDIR: msg("Not a directory"),
+    errno.EPERM: msg("Operation not permitted"),
+    errno.EROFS: msg("Read-only file system"),
+    errno.ETIMEDOUT: msg("Connection timed out"),
+}
 
 
 class ProblemError(Exception):
@@ -8,13 +34,21 @@ class ProblemError(Exception):
 
     exit_code = 1
 
-    def __init__(self, what: str, remedy: str) -> None:
+    def __init__(self, what: Message, remedy: Message) -> None:
         super().__init__(what, remedy)
-        self.what = what
-        self.remedy = remedy
+        self.messages = what, remedy
+        """For the vault, which has them in the learner's language."""
+        self.what, self.remedy = str(what), str(remedy)
 
     def __str__(self) -> str:
         return f"{self.what} {self.remedy}"
+
+
+class CommandError(ProblemError):
+    """Answers a command or a request and never reaches the vault, so it is not translated."""
+
+    def __init__(self, what: Message | str, remedy: Message | str) -> None:
+        super().__init__(verbatim(what), verbatim(remedy))
 
 
 class UsageError(ProblemError):
@@ -27,8 +61,15 @@ class NewerFormatError(ProblemError):
     """What is stored is not damaged, only beyond this release."""
 
     @classmethod
-    def at(cls, where: str) -> Self:
+    def at(cls, where: Message | str) -> Self:
         return cls(
-            f"{where} was written by a newer canvas-daemon.",
-            "Upgrade canvas-daemon to read it. It has not been touched.",
+            msg("{where} was written by a newer canvas-daemon.", where=where),
+            msg("Upgrade canvas-daemon to read it. It has not been touched."),
         )
+
+
+def cause_of(error: OSError) -> Message:
+    """The system's usual reasons are translated. Our own are raised as messages already."""
+    if error.errno in _CAUSES and error.strerror == os.strerror(error.errno):
+        return _CAUSES[error.errno]
+    return verbatim(error.strerror or str(error))

@@ -15,7 +15,13 @@ from babel.messages.pofile import read_po, write_po
 
 from canvas_daemon.locales.words import FOLDER
 
-KEYWORDS = {"gettext": None, "msg": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+KEYWORDS = {
+    "gettext": None,
+    "msg": None,
+    "must_be": None,
+    "ngettext": (1, 2),
+    "pgettext": ((1, "c"), 2),
+}
 
 _HEADER = """\
 # What canvas-daemon writes into a vault.

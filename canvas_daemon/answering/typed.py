@@ -14,6 +14,7 @@ from canvas_daemon.formats.markdown import has_words
 from canvas_daemon.grading.grade import Attempt, Grade, rating_of
 from canvas_daemon.journal.answers import Answers
 from canvas_daemon.journal.journal import Journal
+from canvas_daemon.locales import msg
 from canvas_daemon.study.answering import Judge
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
@@ -77,13 +78,17 @@ class GradingJob(Job):
     def finish(self, journal: Journal, result: list[Grade], now: Instant) -> None:
         _record(journal, self._judge, self._config, self._tasks, result, now)
         if cause := next((grade.fallback for grade in result if grade.fallback), None):
-            what = f"The {self._config.grading.grader} grader failed: {cause}"
-            remedy = "The built-in grader stands in. Check `grading` in config.yaml."
+            what = msg(
+                "The {grader} grader failed: {cause}",
+                grader=self._config.grading.grader,
+                cause=cause,
+            )
+            remedy = msg("The built-in grader stands in. Check `grading` in config.yaml.")
             journal.problems.report(self.name, ProblemError(what, remedy), now)
 
     def fall_back(self, journal: Journal, problem: ProblemError, now: Instant) -> bool:
         grades = _builtin_grades(self._tasks, self._config.grading)
-        grades = [replace(grade, fallback=problem.what) for grade in grades]
+        grades = [replace(grade, fallback=problem.messages[0]) for grade in grades]
         _record(journal, self._judge, self._config, self._tasks, grades, now)
         return True
 
@@ -173,5 +178,6 @@ def _assessment(grade: Grade, accepted_as: Rating | None, config: Config) -> Ass
         grader=grade.grader,
         missing=grade.missing,
         faults=tuple((fault.kind, fault.text) for fault in grade.faults),
-        fallback=grade.fallback,
+        fallback=str(grade.fallback) if grade.fallback else None,
+        fallback_message=grade.fallback,
     )

@@ -6,7 +6,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from canvas_daemon.answering.answer import answer
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.facts import KEYED, Review, Reviewed, Verdict
@@ -17,11 +17,11 @@ from canvas_daemon.workspace.ownership import require_ownership
 from canvas_daemon.workspace.setup import Setup
 
 
-class DormantCardError(ProblemError):
+class DormantCardError(CommandError):
     """It is in no source, so it takes no review."""
 
 
-class KeyReusedError(ProblemError):
+class KeyReusedError(CommandError):
     """An idempotency key came back with another request."""
 
 

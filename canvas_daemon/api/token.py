@@ -6,7 +6,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.locales import msg
 from canvas_daemon.workspace.state_dir import StateDir
 
 
@@ -26,8 +27,12 @@ def api_token(state: StateDir) -> str:
         return _read(file)
     except OSError as error:
         raise ProblemError(
-            f"The API token {file} cannot be read or made ({error.strerror}).",
-            "Correct its permissions, or delete it to get a new one.",
+            msg(
+                "The API token {file} cannot be read or made ({cause}).",
+                file=file,
+                cause=cause_of(error),
+            ),
+            msg("Correct its permissions, or delete it to get a new one."),
         ) from error
 
 

@@ -6,7 +6,7 @@ import click
 
 from canvas_daemon.cli.options import json_option, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workspace.workspace import Workspace
@@ -52,6 +52,6 @@ def _write_new(path: Path, csv: str) -> None:
         with path.open("xb") as file:
             file.write(csv.encode())
     except FileExistsError:
-        raise ProblemError(
+        raise CommandError(
             f"{path} already exists, and was left as it is.", "Delete it, or name another file."
         ) from None

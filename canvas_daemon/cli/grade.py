@@ -42,7 +42,13 @@ def grade(
         click.echo(printable(f"The built-in grader stood in. {fallback}"), err=True)
     rated = [(given, rating_of(given, config.rating.bands, settings)) for given in grades]
     if as_json:
-        print_json([asdict(given) | {"rating": int(rating)} for given, rating in rated])
+        print_json(
+            [
+                asdict(given)
+                | {"fallback": given.fallback and str(given.fallback), "rating": int(rating)}
+                for given, rating in rated
+            ]
+        )
         return
     print_table(
         ["Answer", "Score>", "Rating", "Wrong or missing~"],

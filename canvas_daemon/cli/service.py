@@ -11,7 +11,7 @@ from canvas_daemon.cli.output import print_json, say
 from canvas_daemon.daemon.presence import running_daemon
 from canvas_daemon.daemon.service import MANAGERS, THIS_SYSTEMS
 from canvas_daemon.daemon.service.base import Service, State
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.vault.scanning import require_vault
 from canvas_daemon.workspace.setup import Flags, find_setup, setup_despite_config
 
@@ -42,7 +42,7 @@ def install(kind: type[Service], flags: Flags, only_print: bool, as_json: bool) 
     if not only_print:
         pid = running_daemon(wanted.vault)
         if pid and not (wanted.file.exists() and wanted.state().running):
-            raise ProblemError(
+            raise CommandError(
                 f"A daemon is already running on {wanted.vault} (process {pid}).",
                 "Stop it, and then install the service.",
             )
@@ -95,7 +95,7 @@ def status(kind: type[Service], flags: Flags, as_json: bool) -> None:
 def logs(kind: type[Service], flags: Flags, lines: int, follow: bool) -> None:
     """Show the end of the service's log."""
     if subprocess.run(_find(kind, flags).log_command(lines, follow=follow)).returncode:
-        raise ProblemError(
+        raise CommandError(
             "The log cannot be read.", "`canvas-daemon service status` shows if there is a service."
         )
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from canvas_daemon.config.types import Section, Text
+from canvas_daemon.config.types import Section, Text, must_be
 
 
 class Graph(Section, frozen=True):
@@ -13,18 +13,19 @@ class Graph(Section, frozen=True):
         str,
         Meta(
             pattern=r"^(bolt|neo4j)(\+s|\+ssc)?://[^\s@]+$",
-            description='an address without a password, like "bolt://localhost:7687"',
+            extra=must_be('an address without a password, like "bolt://localhost:7687"'),
         ),
     ] = "bolt://localhost:7687"
     user: Text = "neo4j"
     password_env: Text = "NEO4J_PASSWORD"
     database: Text = "neo4j"
     timeout_seconds: Annotated[
-        float, Meta(gt=0, le=600, description="a number of seconds up to 600")
+        float, Meta(gt=0, le=600, extra=must_be("a number of seconds up to 600"))
     ] = 30
     embedding_model: (
         Annotated[
-            str, Meta(min_length=1, description="a Hugging Face model name or the path of a folder")
+            str,
+            Meta(min_length=1, extra=must_be("a Hugging Face model name or the path of a folder")),
         ]
         | None
     ) = None

@@ -4,15 +4,16 @@ import difflib
 import re
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 from zoneinfo import ZoneInfo, available_timezones
 
 import msgspec
 import yaml
 
 from canvas_daemon.config.schema import Config
-from canvas_daemon.config.types import Section
-from canvas_daemon.errors import UsageError
+from canvas_daemon.config.types import Section, one_of
+from canvas_daemon.errors import UsageError, cause_of
+from canvas_daemon.locales import Message, joined, msg
 
 S = TypeVar("S", bound=Section)
 
@@ -22,7 +23,10 @@ _LOOKALIKES = "\u00a0\u3000：“”‘’"
 
 
 class _BadKeyError(Exception):
-    """Its arguments are what is wrong with a key, and the fix."""
+    """What is wrong with a key, without the file's name or a full stop, and the fix."""
+
+    def __init__(self, what: Message, fix: Message) -> None:
+        super().__init__(what, fix)
 
 
 class _Loader(yaml.SafeLoader):
@@ -31,7 +35,10 @@ class _Loader(yaml.SafeLoader):
         for key, _ in node.value:
             if str(key.value) in seen:
                 line = key.start_mark.line + 1
-                raise _BadKeyError(f"`{key.value}` is set twice (line {line})", "Keep one of them.")
+                raise _BadKeyError(
+                    msg("`{key}` is set twice (line {line})", key=key.value, line=line),
+                    msg("Keep one of them."),
+                )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -51,7 +58,7 @@ def load_config(path: Path) -> Config:
         _check_together(config)
     except _BadKeyError as error:
         what, fix = error.args
-        raise UsageError(f"{path}: {what}.", fix) from None
+        raise UsageError(msg("{path}: {what}.", path=path, what=what), fix) from None
     return config
 
 
@@ -60,17 +67,23 @@ def _document(path: Path) -> object:
         return yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
         raise UsageError(
-            f"{path} cannot be read ({error.strerror}).",
-            "Check the path, or write a new config with `canvas-daemon init`.",
+            msg("{path} cannot be read ({cause}).", path=path, cause=cause_of(error)),
+            msg("Check the path, or write a new config with `canvas-daemon init`."),
         ) from error
     except yaml.MarkedYAMLError as error:
-        line = f" near line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        what = msg("{path} is not valid YAML: {problem}.")
+        if mark := error.problem_mark:
+            what = msg("{path} is not valid YAML near line {line}: {problem}.").given(
+                line=mark.line + 1
+            )
         raise UsageError(
-            f"{path} is not valid YAML{line}: {error.problem}.",
-            'Indent with plain spaces, write `key: value`, and quote patterns such as "**".',
+            what.given(path=path, problem=error.problem),
+            msg('Indent with plain spaces, write `key: value`, and quote patterns such as "**".'),
         ) from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not YAML text.", "Save it as plain UTF-8.") from error
+        raise UsageError(
+            msg("{path} is not YAML text.", path=path), msg("Save it as plain UTF-8.")
+        ) from error
 
 
 def _section(kind: type[S], raw: object, prefix: str) -> S:
@@ -78,13 +91,16 @@ def _section(kind: type[S], raw: object, prefix: str) -> S:
     if raw is None:
         return kind()
     if not isinstance(raw, dict):
-        what = f"`{prefix[:-1]}` is {raw!r}" if prefix else "it holds no `key: value` lines"
-        raise _BadKeyError(what, _lookalike(raw) or f"It takes these keys: {', '.join(fields)}.")
+        what = _holds(prefix[:-1], raw) if prefix else msg("it holds no `key: value` lines")
+        keys = msg("It takes these keys: {keys}.", keys=", ".join(fields))
+        raise _BadKeyError(what, _lookalike(raw) or keys)
     values = {}
     for key, value in raw.items():
         name = f"{prefix}{key}"
         if key not in fields:
-            raise _BadKeyError(f"`{name}` is not a setting", _instead_of(str(key), kind, prefix))
+            raise _BadKeyError(
+                msg("`{name}` is not a setting", name=name), _instead_of(str(key), kind, prefix)
+            )
         field = fields[key]
         if isinstance(field.default, Section):
             values[key] = _section(field.type, value, f"{name}.")
@@ -101,21 +117,26 @@ def _value(name: str, value: object, field: msgspec.structs.FieldInfo) -> Any:
             raise msgspec.ValidationError
         return msgspec.convert(value, field.type, strict=False)
     except msgspec.ValidationError:
-        fix = f"It must be {_description(field.type)}. {_lookalike(value)}".strip()
-        raise _BadKeyError(f"`{name}` is {value!r}", fix) from None
+        fix = msg("It must be {kind}.", kind=_description(field.type))
+        raise _BadKeyError(_holds(name, value), joined(fix, _lookalike(value))) from None
 
 
-def _description(kind: Any) -> str:
+def _holds(key: str, value: object) -> Message:
+    return msg("`{key}` is {value}", key=key, value=repr(value))
+
+
+def _description(kind: Any) -> Message:
     if get_origin(kind) is Literal:
-        return "one of " + ", ".join(get_args(kind))
+        return one_of(get_args(kind))
     for meta in getattr(kind, "__metadata__", ()):
-        return str(meta.description)
+        return cast(Message, meta.extra["must_be"])
     return _description(get_args(kind)[0])
 
 
-def _lookalike(text: object) -> str:
+def _lookalike(text: object) -> Message | None:
     odd = next((each for each in str(text) if each in _LOOKALIKES), None)
-    return f"Replace {odd!r} with a plain space, colon or quote." if odd else ""
+    fix = msg("Replace {character} with a plain space, colon or quote.", character=repr(odd))
+    return fix if odd else None
 
 
 def _all_keys(kind: type[Section], prefix: str = "") -> dict[str, str]:
@@ -127,16 +148,18 @@ def _all_keys(kind: type[Section], prefix: str = "") -> dict[str, str]:
     return keys
 
 
-def _instead_of(key: str, kind: type[Section], prefix: str) -> str:
+def _instead_of(key: str, kind: type[Section], prefix: str) -> Message:
     here = kind.__struct_fields__
     elsewhere = [name for name, leaf in _all_keys(Config).items() if key in (name, leaf)]
     if odd := _lookalike(key):
         return odd
     if elsewhere:
-        return f"Did you mean `{elsewhere[0]}`? Each key is indented under its section."
+        return msg(
+            "Did you mean `{key}`? Each key is indented under its section.", key=elsewhere[0]
+        )
     if close := difflib.get_close_matches(key.lower(), here, n=1):
-        return f"Did you mean `{prefix}{close[0]}`?"
-    return f"Remove it, or use one of: {', '.join(here)}."
+        return msg("Did you mean `{key}`?", key=prefix + close[0])
+    return msg("Remove it, or use one of: {keys}.", keys=", ".join(here))
 
 
 def _check_together(config: Config) -> None:
@@ -146,16 +169,19 @@ def _check_together(config: Config) -> None:
         except (KeyError, ValueError, OSError):
             close = difflib.get_close_matches(config.timezone.title(), available_timezones(), n=1)
             example = close[0] if close else "Europe/Paris"
-            fix = f'It must be a zone name, like "{example}".'
-            raise _BadKeyError(f"`timezone` is {config.timezone!r}", fix) from None
+            fix = msg('It must be a zone name, like "{example}".', example=example)
+            raise _BadKeyError(_holds("timezone", config.timezone), fix) from None
     bands = config.rating.bands
     if not bands.hard <= bands.good <= bands.easy:
-        raise _BadKeyError("`rating.bands` is out of order", "Make hard <= good <= easy.")
+        raise _BadKeyError(msg("`rating.bands` is out of order"), msg("Make hard <= good <= easy."))
     owners: dict[str, str] = {}
     for rating, colours in msgspec.structs.asdict(config.rating.colours).items():
         for colour in (str(each).lower() for each in colours):
-            what = f"`rating.colours.{rating}` has {colour}"
+            what = msg("`rating.colours.{rating}` has {colour}", rating=rating, colour=colour)
             if colour == _YELLOW:
-                raise _BadKeyError(what, "Yellow marks answers; choose another colour.")
+                raise _BadKeyError(what, msg("Yellow marks answers; choose another colour."))
             if owners.setdefault(colour, rating) != rating:
-                raise _BadKeyError(f"{what}, as has `{owners[colour]}`", "Give it to one rating.")
+                raise _BadKeyError(
+                    msg("{what}, as has `{other}`", what=what, other=owners[colour]),
+                    msg("Give it to one rating."),
+                )

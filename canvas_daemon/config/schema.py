@@ -19,6 +19,7 @@ from canvas_daemon.config.types import (
     Seconds,
     Section,
     Switch,
+    must_be,
 )
 
 
@@ -54,7 +55,7 @@ class Rating(Section, frozen=True):
 
 class Fsrs(Section, frozen=True):
     desired_retention: Annotated[
-        float, Meta(ge=0.7, le=0.99, description="a number from 0.7 to 0.99")
+        float, Meta(ge=0.7, le=0.99, extra=must_be("a number from 0.7 to 0.99"))
     ] = 0.9
     enable_fuzz: Switch = True
     maximum_interval: Days = 36500
@@ -63,7 +64,7 @@ class Fsrs(Section, frozen=True):
 class FirstTrigger(Section, frozen=True):
     enabled: Switch = True
     hours: Annotated[
-        float, Meta(ge=1, le=876000, description="a number of hours from 1 to 876000")
+        float, Meta(ge=1, le=876000, extra=must_be("a number of hours from 1 to 876000"))
     ] = 24
 
 
@@ -84,7 +85,8 @@ class AdaptiveTrigger(Section, frozen=True):
 
 class Triggers(Section, frozen=True):
     at: Annotated[
-        tuple[ClockTime, ...], Meta(description='a list of times of day, like ["07:00", "19:00"]')
+        tuple[ClockTime, ...],
+        Meta(extra=must_be('a list of times of day, like ["07:00", "19:00"]')),
     ] = ()
     ahead_at: ClockTime | None = None
     trigger_1: FirstTrigger = FirstTrigger()
@@ -97,7 +99,8 @@ class Limits(Section, frozen=True):
     cards_per_day: Count = 100
     new_per_day: Count = 20
     minutes_per_day: (
-        Annotated[float, Meta(gt=0, le=1440, description="a number of minutes up to 1440")] | None
+        Annotated[float, Meta(gt=0, le=1440, extra=must_be("a number of minutes up to 1440"))]
+        | None
     ) = None
 
 
@@ -108,8 +111,8 @@ class Optimization(Section, frozen=True):
 
 
 class Config(Section, frozen=True):
-    vault: Annotated[str, Meta(min_length=1, description="the path of a folder")] | None = None
-    timezone: Annotated[str, Meta(description='a zone name, like "Europe/Paris"')] | None = None
+    vault: Annotated[str, Meta(min_length=1, extra=must_be("the path of a folder"))] | None = None
+    timezone: Annotated[str, Meta(extra=must_be('a zone name, like "Europe/Paris"'))] | None = None
     day_start: ClockTime = "04:00"
     language: Language = "en"
     study: Study = Study()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from canvas_daemon.config.types import Section, Switch
+from canvas_daemon.config.types import Section, Switch, must_be
 
 _Origin = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9+.-]*://[^\s/*]+$")]
 
@@ -16,12 +16,12 @@ class Api(Section, frozen=True):
         str,
         Meta(
             pattern=r"^(127(\.\d{1,3}){3}|localhost|::1)$",
-            description='a loopback address: 127.0.0.1, localhost or "::1"',
+            extra=must_be('a loopback address: 127.0.0.1, localhost or "::1"'),
         ),
     ] = "127.0.0.1"
-    port: Annotated[int, Meta(ge=1, le=65535, description="a port from 1 to 65535")] = 8733
+    port: Annotated[int, Meta(ge=1, le=65535, extra=must_be("a port from 1 to 65535"))] = 8733
     cors_origins: Annotated[
-        tuple[_Origin, ...], Meta(description='a list of origins, like ["app://obsidian.md"]')
+        tuple[_Origin, ...], Meta(extra=must_be('a list of origins, like ["app://obsidian.md"]'))
     ] = ()
 
     @property

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from canvas_daemon.api.token import api_token
 from canvas_daemon.config.service import Api
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.locales import msg
 from canvas_daemon.workspace.setup import Setup
 
 if TYPE_CHECKING:
@@ -59,8 +60,9 @@ def listen(settings: Api) -> socket.socket:
     try:
         return socket.create_server((settings.host, settings.port), family=family, backlog=_BACKLOG)
     except OSError as error:
-        reason = (error.strerror or str(error)).partition(" (")[0]
+        # `create_server` adds the address to the system's own words.
+        cause = cause_of(OSError(error.errno, (error.strerror or str(error)).partition(" (")[0]))
         raise ProblemError(
-            f"The API cannot listen at {settings.url} ({reason}).",
-            "Free that port or change `api.port`. Reviews go on meanwhile.",
+            msg("The API cannot listen at {url} ({cause}).", url=settings.url, cause=cause),
+            msg("Free that port or change `api.port`. Reviews go on meanwhile."),
         ) from error

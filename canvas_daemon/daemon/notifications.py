@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.journal.offers import Offers
 from canvas_daemon.locales.words import words_in
 from canvas_daemon.workspace.setup import Setup
@@ -27,7 +27,7 @@ def notifying_program() -> str:
     for program in ("terminal-notifier", "osascript", "notify-send"):
         if shutil.which(program):
             return program
-    raise ProblemError(
+    raise CommandError(
         "Notifications are on, but there is no program to show them.",
         "Install notify-send (libnotify-bin on Debian), or turn `notifications.enabled` off.",
     )

@@ -9,7 +9,8 @@ from canvas_daemon import clock, passes
 from canvas_daemon.answering.typed import next_rest_ends
 from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.daemon.settings import file_stamp
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.locales import Message, msg
 from canvas_daemon.pages.refresher import Refresher
 from canvas_daemon.study.days import SECOND
 from canvas_daemon.workers.jobs import Jobs
@@ -134,10 +135,12 @@ def as_problem(error: Exception, *, known: ProblemError | None) -> ProblemError:
     """Logs where an unforeseen error came from, unless it is the one that is known."""
     if isinstance(error, ProblemError):
         return error
-    cause = error.strerror if isinstance(error, OSError) else None
+    cause: Message | str = type(error).__name__
+    if isinstance(error, OSError) and error.strerror:
+        cause = cause_of(error)
     problem = ProblemError(
-        f"The daemon met an unexpected error ({cause or type(error).__name__}).",
-        "No review is lost, and it keeps trying. If this stays, report the log.",
+        msg("The daemon met an unexpected error ({cause}).", cause=cause),
+        msg("No review is lost, and it keeps trying. If this stays, report the log."),
     )
     if not known or known.what != problem.what:
         log.error("Unexpected error.", exc_info=error)

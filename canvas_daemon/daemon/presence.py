@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.study.ids import digest
 from canvas_daemon.workspace.state_dir import APP
 
@@ -28,7 +28,7 @@ def only_daemon(vault: Path) -> Iterator[None]:
     try:
         lock.acquire(_WAIT_SECONDS)
     except TimeoutError:
-        raise ProblemError(
+        raise CommandError(
             f"A daemon is already running on {vault} (process {running_daemon(vault)}).",
             "Stop that one first. Other commands work while it runs.",
         ) from None

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.locales import joined, msg
 from canvas_daemon.vault.scanning import require_vault, stamp_of
 from canvas_daemon.workspace.setup import Flags, Setup, find_setup
 
@@ -44,8 +45,9 @@ class Settings:
         try:
             self.setup, self.problem = self._load(asked=asked), None
         except ProblemError as problem:
-            remedy = f"{problem.remedy} Until then the daemon keeps its last good settings."
-            self.problem = ProblemError(problem.what, remedy)
+            what, remedy = problem.messages
+            meanwhile = msg("Until then the daemon keeps its last good settings.")
+            self.problem = ProblemError(what, joined(remedy, meanwhile))
         return self.setup != old
 
     def _load(self, *, asked: bool) -> Setup:
@@ -53,13 +55,15 @@ class Settings:
         # Sync can remove a file for a while, and the defaults may study other canvases.
         if self._had_file and not asked and not file.exists():
             raise ProblemError(
-                f"{file} is gone.", "Put it back, or restart the daemon to use the defaults."
+                msg("{file} is gone.", file=file),
+                msg("Put it back, or restart the daemon to use the defaults."),
             )
         setup = find_setup(self._flags)
         named = self._vault_is_from_config and setup.config.vault
         if named and find_setup(Flags(config=file)).vault != setup.vault:
             raise ProblemError(
-                f"{file} now names another vault.", "Restart the daemon to serve it."
+                msg("{file} now names another vault.", file=file),
+                msg("Restart the daemon to serve it."),
             )
         self._had_file = setup.config_file.exists()
         return setup

@@ -12,26 +12,29 @@ from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserverVFS
 
 from canvas_daemon.daemon.hints import Hints
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import ProblemError, cause_of
 from canvas_daemon.formats.canvas.model import CANVAS
+from canvas_daemon.locales import msg
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.scanning import has_suffix, is_hidden
 
 log = logging.getLogger(__name__)
 
-RAISE_LIMITS = (
+RAISE_LIMITS = msg(
     "Run `sudo sysctl fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=512`, "
     "and put both in /etc/sysctl.d/ to keep them."
 )
 
+# In the words of watchdog.
+_LIMITS = msg("inotify watch limit reached"), msg("inotify instance limit reached")
 _POLL_SECONDS = 2
 # A try that fails has taken every free watch for a moment, so tries grow rare.
 _FIRST_RETRY_SECONDS = 4
 _LONGEST_RETRY_SECONDS = 120
 _OVERFLOW_SHOWN_SECONDS = 60
 _OVERFLOW = ProblemError(
-    "Files changed faster than the system could report it, so the whole vault was scanned.",
-    "Nothing was missed. If it happens often, raise fs.inotify.max_queued_events.",
+    msg("Files changed faster than the system could report it, so the whole vault was scanned."),
+    msg("Nothing was missed. If it happens often, raise fs.inotify.max_queued_events."),
 )
 
 # Leaving out opens and closes keeps our own reads from waking us.
@@ -135,9 +138,13 @@ class Watcher:
         return observer is not None and all(t.is_alive() for t in (observer, *observer.emitters))
 
     def _poll(self, error: OSError) -> bool:
+        cause = next((m for m in _LIMITS if str(m) == error.strerror), cause_of(error))
         self._why_polling = ProblemError(
-            f"The vault cannot be watched ({error.strerror}), "
-            f"so it is polled every {_POLL_SECONDS} seconds.",
+            msg(
+                "The vault cannot be watched ({cause}), so it is polled every {seconds} seconds.",
+                cause=cause,
+                seconds=_POLL_SECONDS,
+            ),
             RAISE_LIMITS,
         )
         self._retry_at = time.monotonic() + self._pause

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable
 from typing import NamedTuple
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.formats.canvas.model import CANVAS
 from canvas_daemon.grading.grade import PASS_LINE, Attempt, Grade
 from canvas_daemon.safekeeping.graph_sync import GraphJob, graph_lag
@@ -57,14 +57,14 @@ def check_permissions(setup: Setup) -> str:
         path = next(each for each in (wanted, *wanted.parents) if os.path.lexists(each))
         wants_folder = path != setup.state.journal
         if not os.access(path, os.R_OK | os.W_OK) or path.is_dir() != wants_folder:
-            raise ProblemError(
+            raise CommandError(
                 f"{wanted} cannot be written.",
                 f"Make {path} a {'folder' if wants_folder else 'file'} that you can write to.",
             )
         if shutil.disk_usage(path).free < _LOW_SPACE_BYTES:
-            raise ProblemError(f"The disk that holds {path} is nearly full.", "Free some space.")
+            raise CommandError(f"The disk that holds {path} is nearly full.", "Free some space.")
     if setup.state.path.is_relative_to(setup.vault):
-        raise ProblemError(
+        raise CommandError(
             f"The state folder {setup.state.path} is in the vault, where sync can damage it.",
             "Stop the daemon, move the folder out, and name it with --state-dir.",
         )
@@ -78,7 +78,7 @@ def check_journal(setup: Setup) -> str:
         journal = workspace.journal
         if damage := journal.damage():
             first = " ".join(damage[0].split())
-            raise ProblemError(f"The journal {setup.state.journal} is damaged ({first}).", _REBUILD)
+            raise CommandError(f"The journal {setup.state.journal} is damaged ({first}).", _REBUILD)
         return f"intact (facts: {sum(1 for _ in journal.facts.entries()):,})"
 
 
@@ -88,9 +88,9 @@ def check_graph(setup: Setup, *, daemon_is_running: bool) -> str:
         problems = workspace.journal.problems.all()
     for problem in problems:
         if problem.subject == GraphJob.name:
-            raise ProblemError(problem.what, problem.remedy)
+            raise CommandError(problem.what, problem.remedy)
     if lag and not daemon_is_running:
-        raise ProblemError(
+        raise CommandError(
             f"The graph is behind the journal (facts: {lag:,}).",
             "Start the daemon, or run `canvas-daemon once`. No review depends on it.",
         )
@@ -104,7 +104,7 @@ def check_grader(setup: Setup) -> str:
     with Worker("grader") as worker:
         grade: Grade = worker.submit(call).result()[0]
     if grade.fallback or grade.score < PASS_LINE:
-        raise ProblemError(
+        raise CommandError(
             grade.fallback or f"The {settings.grader} grader failed a right answer.",
             "Check `grading` in config.yaml. The built-in grader needs no setup.",
         )

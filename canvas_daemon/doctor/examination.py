@@ -13,7 +13,7 @@ from canvas_daemon.daemon.service import MANAGERS, THIS_SYSTEMS
 from canvas_daemon.daemon.watching import RAISE_LIMITS
 from canvas_daemon.doctor import checks
 from canvas_daemon.doctor.checks import Finding, finding
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.workspace.setup import Flags, Setup, setup_despite_config
 
 # The second is a container's own limit. The lower one holds.
@@ -50,7 +50,7 @@ def _check_watch_limit(vault: Path) -> str:
     folders, limit = sum(1 for _ in os.walk(vault)), min(limits)
     # Obsidian takes as many again, from the same allowance.
     if 2 * folders > limit:
-        raise ProblemError(
+        raise CommandError(
             f"The vault has {folders:,} folders, and all of your programs together may watch "
             f"{limit:,}. Past that, the daemon polls.",
             RAISE_LIMITS,
@@ -61,7 +61,7 @@ def _check_watch_limit(vault: Path) -> str:
 def _check_api(setup: Setup, pid: int | None) -> str:
     file = token_file(setup.state)
     if os.name == "posix" and file.exists() and file.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-        raise ProblemError(f"Other users may read {file}.", "Delete it to get a new token.")
+        raise CommandError(f"Other users may read {file}.", "Delete it to get a new token.")
     if not pid:  # A daemon reports a busy port itself.
         listen(setup.config.api).close()
     return setup.config.api.url
@@ -74,7 +74,7 @@ def _check_service(setup: Setup, pid: int | None) -> str:
         return f"not installed, and the daemon {daemon} (`canvas-daemon service install`)"
     state = service.state()
     if not state.running:
-        raise ProblemError(
+        raise CommandError(
             f"The service {service.name} is not running ({state.detail}).",
             "`canvas-daemon service logs` says why; `canvas-daemon service install` starts it.",
         )

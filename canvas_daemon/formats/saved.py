@@ -3,11 +3,16 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from canvas_daemon.locales import Message
+
 T = TypeVar("T")
 
 
 class UnreadableError(ValueError):
-    """The message finishes the sentence "The file ..."."""
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        """It finishes the sentence "The file ..."."""
 
 
 class SavedFile:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.grading.grade import Attempt
 
 _REMEDY = 'Give one JSON object a line, with "question", "reference" and "answer".'
@@ -19,9 +19,9 @@ def read_attempts(path: Path) -> list[Attempt]:
         # Unicode only, as JSON is. A code page guessed from one line would change an answer.
         text = data.decode(json.detect_encoding(data))
     except OSError as error:
-        raise ProblemError(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
+        raise CommandError(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
     except UnicodeError:
-        raise ProblemError(f"{path} is not Unicode text.", "Save it as UTF-8.") from None
+        raise CommandError(f"{path} is not Unicode text.", "Save it as UTF-8.") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return [_attempt(record, where) for record, where in _records(text, path)]
 
@@ -36,7 +36,7 @@ def _records(text: str, path: Path) -> Iterator[tuple[object, str]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            raise ProblemError(f"{path}, line {line}, is not JSON: {error}.", _REMEDY) from None
+            raise CommandError(f"{path}, line {line}, is not JSON: {error}.", _REMEDY) from None
         if isinstance(value, list):
             yield from ((item, f"{path}, item {at},") for at, item in enumerate(value, 1))
         else:
@@ -45,18 +45,18 @@ def _records(text: str, path: Path) -> Iterator[tuple[object, str]]:
 
 def _attempt(record: object, where: str) -> Attempt:
     if not isinstance(record, dict):
-        raise ProblemError(f"{where} is not an object.", _REMEDY)
+        raise CommandError(f"{where} is not an object.", _REMEDY)
     fields = {key.strip().lower(): value for key, value in record.items()}
 
     def text(name: str, value: object) -> str:
         if isinstance(value, list | dict):
-            raise ProblemError(f'{where} has something other than text in "{name}".', _REMEDY)
+            raise CommandError(f'{where} has something other than text in "{name}".', _REMEDY)
         # Half of an emoji, from a tool that cuts text short, could not be printed again.
         return "" if value is None else str(value).encode(errors="replace").decode()
 
     names = ("question", "reference", "answer")
     if absent := [name for name in names if name not in fields]:
-        raise ProblemError(f'{where} has no "{absent[0]}".', _REMEDY)
+        raise CommandError(f'{where} has no "{absent[0]}".', _REMEDY)
     question, reference, answer = (text(name, fields[name]) for name in names)
     others = fields.get("other_references") or []
     others = others if isinstance(others, list) else [others]

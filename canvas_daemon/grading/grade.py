@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from canvas_daemon.config.grading import Grading
 from canvas_daemon.config.schema import Bands
+from canvas_daemon.locales import Message
 from canvas_daemon.study.ratings import Rating, rating_of_score
 
 PASS_LINE = 40
@@ -43,7 +44,7 @@ class Grade(Struct, frozen=True):
     grader: str  # the one that answered
     missing: tuple[str, ...] = ()  # phrases of the back that the answer lacks
     faults: tuple[Fault, ...] = ()
-    fallback: str | None = None  # why the chosen grader did not answer
+    fallback: Message | None = None  # why the chosen grader did not answer
 
 
 def rating_of(grade: Grade, bands: Bands, settings: Grading) -> Rating:

@@ -10,6 +10,7 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.grading.builtin.evidence import evidence_of, is_accepted
 from canvas_daemon.grading.grade import Attempt, Grade
 from canvas_daemon.grading.scoring import fitted_weights, grade_of
+from canvas_daemon.locales import joined, msg
 
 log = logging.getLogger(__name__)
 
@@ -24,10 +25,14 @@ def grade(attempts: Sequence[Attempt], settings: Grading) -> list[Grade]:
             for given in grader(attempts, settings):
                 grades.append(given)
         except ProblemError as problem:
-            fallback = str(problem)
+            fallback = joined(*problem.messages)
         except Exception as error:  # model libraries raise anything; no answer may be lost to it
             log.debug("The %s grader failed", settings.grader, exc_info=True)
-            fallback = f"The {settings.grader} grader failed ({type(error).__name__})."
+            fallback = msg(
+                "The {grader} grader failed ({kind}).",
+                grader=settings.grader,
+                kind=type(error).__name__,
+            )
     rest = attempts[len(grades) :]
     return grades + [replace(_by_builtin(attempt), fallback=fallback) for attempt in rest]
 

@@ -12,6 +12,7 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.grading.grade import Attempt, Grade
 from canvas_daemon.grading.scoring import score_of
 from canvas_daemon.grading.text.markup import plain
+from canvas_daemon.locales import msg
 
 _PAUSES = (0.25, 1.0)  # seconds before the second and the third try
 _PASSING_TROUBLE = {408, 429, 500, 502, 503, 504}
@@ -46,10 +47,12 @@ _SCHEMA = msgspec.json.schema(_Marking)["$defs"]["_Marking"]
 
 def connect(settings: Llm) -> httpx.Client:
     if not settings.model:
-        raise ProblemError("No language model is named.", "Set grading.llm.model.")
+        raise ProblemError(msg("No language model is named."), msg("Set grading.llm.model."))
     key = os.environ.get(settings.key_env, "").strip()
     if not (key.isascii() and key.isprintable()):  # or the HTTP library's error would quote it
-        raise ProblemError(f"{settings.key_env} does not hold a key.", "Set it again.")
+        raise ProblemError(
+            msg("{key_env} does not hold a key.", key_env=settings.key_env), msg("Set it again.")
+        )
     return httpx.Client(
         base_url=settings.url,
         headers={"Authorization": f"Bearer {key}"} if key else {},
@@ -90,29 +93,43 @@ def _request(attempt: Attempt, settings: Llm) -> dict[str, object]:
 
 
 def _ask(client: httpx.Client, request: dict[str, object]) -> _Marking:
-    server = f"The language model at {client.base_url.netloc.decode()}"  # never its password
+    server = client.base_url.netloc.decode()  # never its password
     for pause in (0, *_PAUSES):
         time.sleep(pause)
         try:
             response = client.post("chat/completions", json=request)
         except httpx.TimeoutException:
             # Asking again would only queue behind the request that is still running.
-            remedy = "Raise grading.llm.timeout_seconds, or choose a smaller model."
-            raise ProblemError(f"{server} did not answer in time.", remedy) from None
+            remedy = msg("Raise grading.llm.timeout_seconds, or choose a smaller model.")
+            raise ProblemError(
+                msg("The language model at {server} did not answer in time.", server=server), remedy
+            ) from None
         except httpx.HTTPError:
-            problem = ProblemError(f"{server} is out of reach.", "Start it, or check its url.")
+            problem = ProblemError(
+                msg("The language model at {server} is out of reach.", server=server),
+                msg("Start it, or check its url."),
+            )
             continue
         if response.is_success:
             try:
                 content = response.json()["choices"][0]["message"]["content"]
                 return msgspec.json.decode(content, type=_Marking)
             except (ValueError, LookupError, TypeError, msgspec.DecodeError):
-                remedy = "Choose a server and a model with structured output."
-                problem = ProblemError(f"{server} did not reply with a grade.", remedy)
+                remedy = msg("Choose a server and a model with structured output.")
+                problem = ProblemError(
+                    msg(
+                        "The language model at {server} did not reply with a grade.", server=server
+                    ),
+                    remedy,
+                )
                 continue
         problem = ProblemError(
-            f"{server} answered with HTTP {response.status_code}.",
-            "Check grading.llm.url and grading.llm.model, and the key in the environment.",
+            msg(
+                "The language model at {server} answered with HTTP {status_code}.",
+                server=server,
+                status_code=response.status_code,
+            ),
+            msg("Check grading.llm.url and grading.llm.model, and the key in the environment."),
         )
         if response.status_code not in _PASSING_TROUBLE:
             break

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.locales import msg
 
 _BATCH = 16  # pairs of like length; DeBERTa has a large fixed cost for each batch
 _MAX_TOKENS = 256
@@ -25,8 +26,8 @@ class NliModel:
             from transformers import AutoModelForSequenceClassification, AutoTokenizer
         except ImportError as error:
             raise ProblemError(
-                "The local model needs packages that are not installed.",
-                'Run pip install ".[model]" in the canvas-daemon folder.',
+                msg("The local model needs packages that are not installed."),
+                msg('Run pip install ".[model]" in the canvas-daemon folder.'),
             ) from error
 
         folder = Path(name).expanduser()
@@ -46,16 +47,22 @@ class NliModel:
                 load(offline=False)  # the Hub's client draws the progress bar
         except (OSError, ValueError) as error:
             raise ProblemError(
-                f"The model {name} could not be loaded ({type(error).__name__}).",
-                "Check grading.model.name, and the network if this is its first use. "
-                "A model needs safetensors weights and a tokenizer.json.",
+                msg(
+                    "The model {name} could not be loaded ({kind}).",
+                    name=name,
+                    kind=type(error).__name__,
+                ),
+                msg(
+                    "Check grading.model.name, and the network if this is its first use. A model "
+                    "needs safetensors weights and a tokenizer.json."
+                ),
             ) from error
 
         labels = {label.lower(): at for at, label in self._network.config.id2label.items()}
         if not set(Inference._fields) <= labels.keys():
             raise ProblemError(
-                f"The model {name} has no entailment and contradiction labels.",
-                "Set grading.model.name to an NLI model.",
+                msg("The model {name} has no entailment and contradiction labels.", name=name),
+                msg("Set grading.model.name to an NLI model."),
             )
         self._columns = [labels[field] for field in Inference._fields]
 

@@ -17,6 +17,7 @@ from canvas_daemon.graph.engine import Engine, damaged
 from canvas_daemon.graph.ladybug_driver import LadybugDriver, LadybugError
 from canvas_daemon.graph.rows import Batch, Cursor, Row
 from canvas_daemon.graph.target import GraphTarget
+from canvas_daemon.locales import msg
 
 # Graphiti's tables for Kuzu, as far as we fill them, and our cursor.
 _TABLES = (
@@ -50,16 +51,16 @@ _SET_CURSOR = "MERGE (c:JournalCursor {group_id: $group_id}) SET c.state = $stat
 
 _FEWEST_TO_COPY = 50  # A saved row takes milliseconds; a COPY takes as long as dozens.
 _VECTORS_TO_COPY = 250  # Ladybug reads lists in time that grows faster than their number.
-_NOT_DAMAGE = {
-    "No space left": "Free some space on that disk.",
-    "Disk quota": "Free some space on that disk.",
-    "File too large": "Raise the limit on the size of files.",
-    "Permission denied": "Give your user access to that file and its folder.",
-    "Read-only file system": "Choose a --state-dir that can be written.",
-    "Could not set lock": "Close the other program that has it open.",
-    "Mmap for size": "Raise the limit on virtual memory (ulimit -v) above 10 GB.",
-    "buffer pool is full": "Set graph.backend to neo4j for a collection of this size.",
-}
+_NOT_DAMAGE = (
+    (msg("No space left"), msg("Free some space on that disk.")),
+    (msg("Disk quota"), msg("Free some space on that disk.")),
+    (msg("File too large"), msg("Raise the limit on the size of files.")),
+    (msg("Permission denied"), msg("Give your user access to that file and its folder.")),
+    (msg("Read-only file system"), msg("Choose a --state-dir that can be written.")),
+    (msg("Could not set lock"), msg("Close the other program that has it open.")),
+    (msg("Mmap for size"), msg("Raise the limit on virtual memory (ulimit -v) above 10 GB.")),
+    (msg("buffer pool is full"), msg("Set graph.backend to neo4j for a collection of this size.")),
+)
 
 
 def graph_file(target: GraphTarget) -> Path:
@@ -99,11 +100,13 @@ def _noting_damage(target: GraphTarget) -> Iterator[None]:
             yield
         except LadybugError as error:
             path = graph_file(target)
-            for cause, remedy in _NOT_DAMAGE.items():
-                if cause in str(error):
-                    raise ProblemError(f"Cannot use the graph {path}: {cause}.", remedy) from None
+            for cause, remedy in _NOT_DAMAGE:
+                if str(cause) in str(error):
+                    raise ProblemError(
+                        msg("Cannot use the graph {path}: {cause}.", path=path, cause=cause), remedy
+                    ) from None
             report.write(f"{error}\n")
-            raise damaged(path, "Ladybug cannot use the file") from None
+            raise damaged(path, msg("Ladybug cannot use the file")) from None
         finally:
             faulthandler.enable(2) if was_enabled else faulthandler.disable()
 

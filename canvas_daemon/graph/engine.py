@@ -8,17 +8,20 @@ from graphiti_core.driver.driver import GraphDriver
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.rows import Batch, Cursor, Row
 from canvas_daemon.graph.target import GraphTarget
+from canvas_daemon.locales import Message, msg
 
 
 class DamagedGraphError(ProblemError):
     """The graph cannot be trusted, and the next sync replaces it."""
 
 
-def damaged(where: object, how: str) -> DamagedGraphError:
+def damaged(where: object, how: Message) -> DamagedGraphError:
     return DamagedGraphError(
-        f"The graph at {where} is damaged: {how}.",
-        "The next pass rebuilds it from the journal. If the journal is lost too, run"
-        " `canvas-daemon restore --from backup`.",
+        msg("The graph at {where} is damaged: {how}.", where=where, how=how),
+        msg(
+            "The next pass rebuilds it from the journal. If the journal is lost too, run "
+            "`canvas-daemon restore --from backup`."
+        ),
     )
 
 

@@ -16,6 +16,7 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.engine import Engine
 from canvas_daemon.graph.rows import SOURCE, Batch, Cursor, Row
 from canvas_daemon.graph.target import GraphTarget
+from canvas_daemon.locales import joined, msg
 
 # Both quote queries and values when one fails. Ours is the one message that a person needs.
 logging.getLogger("graphiti_core.driver.neo4j_driver").disabled = True
@@ -78,8 +79,11 @@ async def open_neo4j(target: GraphTarget) -> AsyncIterator[Engine]:
     settings = target.settings
     if not (password := os.environ.get(settings.password_env)):
         raise ProblemError(
-            f"The password for Neo4j is missing: {settings.password_env} is not set.",
-            "Set it in the environment that canvas-daemon runs in.",
+            msg(
+                "The password for Neo4j is missing: {password_env} is not set.",
+                password_env=settings.password_env,
+            ),
+            msg("Set it in the environment that canvas-daemon runs in."),
         )
     try:
         # Made inside an event loop, Graphiti's driver sends 31 index commands on every connection.
@@ -165,8 +169,10 @@ class Neo4j(Engine):
             moved = await transaction.run(_MOVE_CURSOR, states, group_id=group_id)
             if not await moved.single():
                 raise ProblemError(
-                    f"Something else is writing this vault's graph at {self.where}.",
-                    "Run one daemon for each vault. The graph catches up on the next pass.",
+                    msg(
+                        "Something else is writing this vault's graph at {where}.", where=self.where
+                    ),
+                    msg("Run one daemon for each vault. The graph catches up on the next pass."),
                 )
             for name, query in _WRITES.items():
                 if rows := tables[name]:
@@ -200,19 +206,39 @@ def _entity(row: Row) -> Row:
 
 
 def _problem(settings: Graph, error: Exception) -> ProblemError:
-    server = f"Neo4j at {settings.uri}"
+    server = settings.uri
     code = error.code or "" if isinstance(error, exceptions.Neo4jError) else ""
     if isinstance(error, TimeoutError):
-        what = f"{server} gave no answer in {settings.timeout_seconds:g} s."
-        remedy = "Check the server's load, or raise graph.timeout_seconds."
+        what = msg(
+            "Neo4j at {server} gave no answer in {timeout_seconds:g} s.",
+            server=server,
+            timeout_seconds=settings.timeout_seconds,
+        )
+        remedy = msg("Check the server's load, or raise graph.timeout_seconds.")
     elif isinstance(error, exceptions.AuthError) or "Authentication" in code:
-        what = f"{server} rejected the password of {settings.user}."
-        remedy = f"Check graph.user, and the password in {settings.password_env}."
+        what = msg(
+            "Neo4j at {server} rejected the password of {user}.", server=server, user=settings.user
+        )
+        remedy = msg(
+            "Check graph.user, and the password in {password_env}.",
+            password_env=settings.password_env,
+        )
     elif code.endswith("DatabaseNotFound"):
-        what, remedy = f"{server} has no database {settings.database}.", "Check graph.database."
+        what, remedy = (
+            msg(
+                "Neo4j at {server} has no database {database}.",
+                server=server,
+                database=settings.database,
+            ),
+            msg("Check graph.database."),
+        )
     elif code:  # The code alone: the server's message may quote a card.
-        what = f"{server} refused a request ({code})."
-        remedy = "Check that it is version 5.26 or later and that graph.user may write to it."
+        what = msg("Neo4j at {server} refused a request ({code}).", server=server, code=code)
+        remedy = msg("Check that it is version 5.26 or later and that graph.user may write to it.")
     else:
-        what, remedy = f"{server} cannot be reached.", "Start it, or correct graph.uri."
-    return ProblemError(what, f"{remedy} Reviews are still recorded, and the graph catches up.")
+        what, remedy = (
+            msg("Neo4j at {server} cannot be reached.", server=server),
+            msg("Start it, or correct graph.uri."),
+        )
+    comfort = msg("Reviews are still recorded, and the graph catches up.")
+    return ProblemError(what, joined(remedy, comfort))

@@ -11,6 +11,7 @@ from canvas_daemon.graph.client import offline_client
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.store import Store
 from canvas_daemon.graph.target import Neighbour, Relation
+from canvas_daemon.locales import msg
 
 _Pairs: TypeAlias = list[tuple[str, str]]
 _Texts: TypeAlias = dict[str, str]
@@ -36,8 +37,11 @@ class Retrieval:
         self._client = offline_client(self._engine.driver, self._embedder)
         if store.cursor.embedding != self._embedder.name:
             raise ProblemError(
-                f"The cards in the graph at {self._engine.where} are not embedded yet.",
-                "Run `canvas-daemon once`, or wait for the daemon's next pass.",
+                msg(
+                    "The cards in the graph at {where} are not embedded yet.",
+                    where=self._engine.where,
+                ),
+                msg("Run `canvas-daemon once`, or wait for the daemon's next pass."),
             )
 
     async def search(self, query: str, limit: int) -> list[str]:

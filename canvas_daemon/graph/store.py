@@ -14,6 +14,7 @@ from canvas_daemon.graph import rows
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.engine import Engine, damaged
 from canvas_daemon.graph.rows import Batch, Cursor
+from canvas_daemon.locales import msg
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.study.facts import Entry
@@ -113,11 +114,13 @@ class Store:
         if len(contents) != self.cursor.seq or rows.checksum(contents) != self.cursor.checksum:
             if self.cursor.seq:
                 await self._write(Batch(), replace(self.cursor, damaged=True))
-            raise damaged(self.engine.where, "some of its facts are missing or altered")
+            raise damaged(self.engine.where, msg("some of its facts are missing or altered"))
         try:
             return list(map(msgspec.json.Decoder(Entry).decode, contents))
         except msgspec.DecodeError:
-            raise NewerFormatError.at(f"The graph at {self.engine.where}") from None
+            raise NewerFormatError.at(
+                msg("The graph at {where}", where=self.engine.where)
+            ) from None
 
     async def set_facts_aside(self) -> Path | None:
         """Save the facts, if there are any, as JSON Lines in the graph's folder."""

@@ -9,6 +9,7 @@ from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.formats.saved import SavedFile, UnreadableError
 from canvas_daemon.journal.journal import Journal
+from canvas_daemon.locales import msg
 from canvas_daemon.sources.registry import SOURCES
 from canvas_daemon.sources.source import Contents
 from canvas_daemon.study.appearances import Appearance, Marks, suffix_of
@@ -20,7 +21,9 @@ from canvas_daemon.vault import scanning
 from canvas_daemon.vault.reading import read_file, read_notes
 from canvas_daemon.vault.scanning import UNSETTLED
 
-_BACK_TO_NORMAL = "Open and save it in Obsidian, or restore an earlier version. Its cards are kept."
+_BACK_TO_NORMAL = msg(
+    "Open and save it in Obsidian, or restore an earlier version. Its cards are kept."
+)
 
 
 class Reading(NamedTuple):
@@ -94,10 +97,11 @@ class FileReader:
         return contents, offers, before
 
 
-def _problem(path: str, error: Exception) -> ProblemError:
+def _problem(path: str, error: OSError | UnreadableError) -> ProblemError:
     if isinstance(error, OSError):
         return scanning.cannot_read(path, error)
     too_big = "than" in str(error)
     return ProblemError(
-        f"{path} {error}.", "Split it. Its cards are kept." if too_big else _BACK_TO_NORMAL
+        msg("{path} {reason}.", path=path, reason=error.reason),
+        msg("Split it. Its cards are kept.") if too_big else _BACK_TO_NORMAL,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
 from canvas_daemon.study.cards import Card, Memory
 from canvas_daemon.study.facts import CardMarked, CardSeen, Link
@@ -14,11 +14,11 @@ _decode_seen = msgspec.json.Decoder(CardSeen).decode
 _decode_memory = msgspec.json.Decoder(Memory).decode
 
 
-class UnknownCardError(ProblemError):
+class UnknownCardError(CommandError):
     """No card has the name that was asked for."""
 
 
-class AmbiguousCardError(ProblemError):
+class AmbiguousCardError(CommandError):
     """The name fits several cards."""
 
 

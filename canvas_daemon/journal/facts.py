@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from canvas_daemon.journal.table import Table, encode
+from canvas_daemon.locales import Message
 from canvas_daemon.study.facts import Entry, Fact, WeightsSet, card_of
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.newer import refusing_newer
@@ -14,7 +15,7 @@ _decode = msgspec.json.Decoder(Fact).decode
 
 
 class Facts(Table):
-    def __init__(self, db: sqlite3.Connection, where: str) -> None:
+    def __init__(self, db: sqlite3.Connection, where: Message) -> None:
         super().__init__(db)
         self._where = where
 

@@ -20,6 +20,7 @@ from canvas_daemon.journal.problems import Problems
 from canvas_daemon.journal.reviews import Reviews
 from canvas_daemon.journal.schema import TABLES
 from canvas_daemon.journal.statistics import Statistics
+from canvas_daemon.locales import msg
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Entry, Fact, Review
@@ -50,7 +51,7 @@ class Journal:
             else ":memory:"
         )
         self._db = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)
-        self.facts = Facts(self._db, f"The journal {path}")
+        self.facts = Facts(self._db, msg("The journal {path}", path=path))
         self.cards = Cards(self._db)
         self.reviews = Reviews(self._db)
         self.answers = Answers(self._db)
@@ -75,7 +76,9 @@ class Journal:
         self._db.execute(f"PRAGMA journal_size_limit = {_LARGEST_IDLE_WAL}")
         version = format_of(self._db)
         if version > FORMAT_VERSION:
-            raise NewerFormatError.at(f"The journal {path} (format {version})")
+            raise NewerFormatError.at(
+                msg("The journal {path} (format {version})", path=path, version=version)
+            )
         if version == 0:
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.executescript(

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.locales import msg
 
 STEPS: Mapping[int, tuple[str, ...]] = {
     # The tables lose the words of one source, and an offer's appearance says what blank is.
@@ -41,6 +42,8 @@ STEPS: Mapping[int, tuple[str, ...]] = {
         # Opening the journal has just read them all.
         "INSERT OR REPLACE INTO meta SELECT 'checked_to', CAST(count(*) AS BLOB) FROM facts",
     ),
+    # A problem keeps its sentences in a form that can be translated.
+    4: ("ALTER TABLE problems ADD COLUMN messages BLOB",),
 }
 """The statements that lead to each format from the one before. A released step never changes."""
 
@@ -81,8 +84,14 @@ def _keep_copy(path: Path, copy: Path) -> None:
         partial.replace(copy)
     except OSError as error:
         raise ProblemError(
-            f"{copy}, the copy made before an upgrade, cannot be written ({error.strerror}).",
-            "Free some disk space or correct its permissions. The journal has not been touched.",
+            msg(
+                "{copy}, the copy made before an upgrade, cannot be written ({cause}).",
+                copy=copy,
+                cause=cause_of(error),
+            ),
+            msg(
+                "Free some disk space or correct its permissions. The journal has not been touched."
+            ),
         ) from error
     finally:
         partial.unlink(missing_ok=True)

@@ -93,7 +93,8 @@ CREATE TABLE states (digest TEXT PRIMARY KEY) WITHOUT ROWID;
 -- Work in hand.
 CREATE TABLE outbox (path TEXT PRIMARY KEY, data BLOB NOT NULL, at INTEGER NOT NULL);
 CREATE TABLE problems (
-    subject TEXT PRIMARY KEY, what TEXT NOT NULL, remedy TEXT NOT NULL, since INTEGER NOT NULL
+    subject TEXT PRIMARY KEY, what TEXT NOT NULL, remedy TEXT NOT NULL, since INTEGER NOT NULL,
+    messages BLOB
 );
 CREATE TABLE meta (key TEXT PRIMARY KEY, body BLOB NOT NULL);
 """

@@ -21,6 +21,9 @@ class Message(Struct, frozen=True, omit_defaults=True):
         }
         return replace(self, values=self.values | plain)
 
+    def __hash__(self) -> int:
+        return hash(self.text)
+
     def __str__(self) -> str:
         return self.text.format_map(self.values)
 
@@ -30,9 +33,14 @@ def msg(text: str, /, **values: object) -> Message:
     return Message(text).given(**values)
 
 
+def verbatim(text: Message | str) -> Message:
+    """For text that is not ours to translate. A message stays as it is."""
+    return text if isinstance(text, Message) else Message("{text}", {"text": text})
+
+
 def joined(first: Message | str, *others: Message | str | None) -> Message:
     """Sentences in a row. Not every language puts a space between them."""
-    whole = first if isinstance(first, Message) else Message("{text}", {"text": first})
+    whole = verbatim(first)
     for other in filter(None, others):
         # Translators: two sentences in a row.
         whole = msg("{first} {second}", first=whole, second=other)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.journal.journal import Journal
+from canvas_daemon.locales import Message
 from canvas_daemon.offering.timetable import Firing
 from canvas_daemon.personalising.learner import learner_of, seconds_for
 from canvas_daemon.study.cards import Card
@@ -20,7 +21,7 @@ class Choice(NamedTuple):
     waiting: int
     was_full: bool
     graph_unavailable: bool = False
-    planner_warning: str | None = None
+    planner_warning: Message | None = None
 
 
 def choose_quickly(journal: Journal, config: Config, firing: Firing) -> Choice:

@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.journal.files import Files
 from canvas_daemon.journal.journal import Journal
+from canvas_daemon.locales import msg
 from canvas_daemon.offering.offers import load_of, offer
 from canvas_daemon.study.arranging import in_rounds
 from canvas_daemon.study.cards import Card
@@ -35,8 +36,10 @@ def cram(journal: Journal, setup: Setup, path: str, now: Instant) -> None:
     cards = [card for card in journal.cards.many(here) if not card.suspended]
     if not cards:
         raise ProblemError(
-            f"{path} has no cards to cram.",
-            "Make it a study canvas (move it into Study/, or tag it #study) and give it cards.",
+            msg("{path} has no cards to cram.", path=path),
+            msg(
+                "Make it a study canvas (move it into Study/, or tag it #study) and give it cards."
+            ),
         )
 
     def strength(card: Card) -> tuple[float, float]:
@@ -66,9 +69,9 @@ def find_canvas(files: Files, vault: Path, name: str) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise ProblemError(
+        raise CommandError(
             f"{name!r} names {len(found)} canvases.", f"Choose one: {', '.join(found)}."
         )
-    raise ProblemError(
+    raise CommandError(
         f"No canvas is called {name!r}.", "Give its path, such as Study/Biology.canvas."
     )

@@ -7,6 +7,7 @@ from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.meta import Key
+from canvas_daemon.locales import Message, msg
 from canvas_daemon.personalising.learner import learner_of
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.ids import digest
@@ -27,12 +28,12 @@ def trained_policy(state: StateDir) -> bytes | None:
     return None
 
 
-def note_planning(journal: Journal, was_full: bool, warning: str | None, now: Instant) -> None:
+def note_planning(journal: Journal, was_full: bool, warning: Message | None, now: Instant) -> None:
     """After a firing. A warning means that the trained policy could not be used."""
     if was_full:
         journal.meta.set(_DAY_WAS_FULL, True)
     if warning:
-        remedy = "The daemon does that by itself, and this then goes away."
+        remedy = msg("The daemon does that by itself, and this then goes away.")
         journal.problems.report(_PLANNER, ProblemError(warning, remedy), now)
         journal.meta.set(_TRAINED_FOR, None)
     else:

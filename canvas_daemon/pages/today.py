@@ -64,7 +64,7 @@ def write_today(journal: Journal, setup: Setup, now: Instant) -> None:
         missed=_listing(journal.cards, missed),
         backless=_listing(journal.cards, sorted(standings.backless)),
         suspended=_listing(journal.cards, sorted(standings.suspended)),
-        problems=[problem[:3] for problem in journal.problems.all()],
+        problems=[problem.messages for problem in journal.problems.all()],
     )
     if today.has_cards:
         words = words_in(config.language)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.quoting import callout, excerpt
+from canvas_daemon.locales import Message
 from canvas_daemon.locales.message import joined, msg
 from canvas_daemon.locales.words import Words, words_in
 from canvas_daemon.study.cards import Card
@@ -68,15 +69,15 @@ class Today(NamedTuple):
     missed: Listing
     backless: Listing
     suspended: Listing
-    problems: Sequence[tuple[str, str, str]]
-    """The subject, what happened, and the remedy."""
+    problems: Sequence[tuple[Message, Message]]
+    """What happened, and the remedy."""
 
 
 def today_page(today: Today, paths: Paths, config: Config) -> str:
     words = words_in(config.language)
     blocks = [
         f"# {words.date(today.day)}",
-        *(_problem(*problem, words) for problem in today.problems),
+        *(_problem(problem, words) for problem in today.problems),
         _headline(today, paths, words),
         "\n".join(_sitting(each, config) for each in today.sittings if each.day == today.day),
     ]
@@ -213,6 +214,8 @@ def _link(path: str) -> str:
     return markdown.link_to(path, PurePosixPath(path).stem)
 
 
-def _problem(subject: str, what: str, remedy: str, words: Words) -> str:
-    what, remedy = (_ESCAPED_COMMAND.sub(r"`\1`", markdown.escaped(t)) for t in (what, remedy))
+def _problem(messages: tuple[Message, Message], words: Words) -> str:
+    what, remedy = (
+        _ESCAPED_COMMAND.sub(r"`\1`", markdown.escaped(words.render(m))) for m in messages
+    )
     return callout("warning", words.gettext("Needs your attention"), f"**{what}** {remedy}")

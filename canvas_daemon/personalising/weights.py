@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from canvas_daemon.config.schema import Optimization
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.journal.facts import Facts
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.memories import Rehearsal
@@ -153,7 +153,7 @@ def _earlier_weights(facts: Facts) -> tuple[float, ...] | None:
     for change in facts.weight_changes():
         standing = standing[:-1] if change.reason == _UNDO else [*standing, change]
     if not standing:
-        raise ProblemError(
+        raise CommandError(
             "There is nothing to undo: the default FSRS weights are in use.",
             "`canvas-daemon optimize` fits your own.",
         )

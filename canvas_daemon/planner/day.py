@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from canvas_daemon.locales import Message, msg
 from canvas_daemon.planner.cost import expected_seconds
 from canvas_daemon.planner.features import shared_features
 from canvas_daemon.planner.policies import Policy, fixed_policies
@@ -50,21 +51,24 @@ def plan_day(
 
 def _resolve(
     policy: str, trained: bytes | None, predictor: Predictor, seed: int
-) -> tuple[str, Policy, str | None]:
+) -> tuple[str, Policy, Message | None]:
     fixed = fixed_policies(predictor, seed)
     if policy not in ("auto", "q_learning"):
         return policy, fixed[policy], None
     stored = read_policy(trained)
     if stored is None:
-        problem = "is missing" if trained is None else "is damaged or from another version"
+        problem = (
+            msg("is missing") if trained is None else msg("is damaged or from another version")
+        )
     elif stored.learner != fingerprint(predictor.learner):
-        problem = "dates from before your weights or settings changed"
+        problem = msg("dates from before your weights or settings changed")
     elif "q_learning" in (policy, stored.winner):
         return "q_learning", QPolicy(predictor, shared_features, np.array(stored.weights)), None
     else:
         return "greedy", fixed["greedy"], None
-    warning = (
-        f"The planner's trained policy {problem}, so the greedy policy chose the cards. "
-        "`canvas-daemon planner train` makes a new one."
+    warning = msg(
+        "The planner's trained policy {problem}, so the greedy policy chose the cards. "
+        "`canvas-daemon planner train` makes a new one.",
+        problem=problem,
     )
     return "greedy", fixed["greedy"], warning

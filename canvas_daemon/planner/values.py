@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from canvas_daemon.locales import Message
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 
 
@@ -31,4 +32,4 @@ class Plan(Struct, frozen=True):
     """How long the chosen cards should take."""
     policy: str
     """The policy that really chose them: never `auto`."""
-    warning: str | None = None
+    warning: Message | None = None

@@ -66,6 +66,6 @@ def status_of(journal: Journal, setup: Setup, now: Instant) -> Status:
         graph_lag=graph_lag(journal, config.graph),
         problems=[
             ProblemRow(subject, what, remedy, calendar.local(since))
-            for subject, what, remedy, since in journal.problems.all()
+            for subject, what, remedy, since, _ in journal.problems.all()
         ],
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.safekeeping.backup import was_changed_by_others
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Entry
@@ -33,7 +33,7 @@ def restore_from(
         if not entries:
             where = "The graph" if source == "graph" else setup.vault / layout.BACKUP
             other = "backup" if source == "graph" else "graph"
-            raise ProblemError(
+            raise CommandError(
                 f"{where} holds nothing to restore, so the journal is unchanged.",
                 f"Try `canvas-daemon restore --from {other}`.",
             )

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from canvas_daemon.locales import Message
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.ratings import Rating
 
@@ -93,6 +94,9 @@ class Assessment(Value, frozen=True):
     faults: tuple[tuple[str, str], ...] = ()
     """Pairs of a kind of fault and the text at fault."""
     fallback: str | None = None
+    """Why the built-in grader stood in, in English."""
+    fallback_message: Message | None = None
+    """The same, for any language. Older facts have none."""
 
 
 class Answer(Value, frozen=True):

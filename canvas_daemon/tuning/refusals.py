@@ -101,18 +101,19 @@ class Refusal(Struct, frozen=True):
     file: str
     row: int = 0
     column: str = ""
-    value: str = ""
+    value: Message | str = ""
 
     def explain(self, quote: Callable[[str], str] = str) -> tuple[Message, Message]:
         """What is wrong, and the remedy. `quote` is applied to all that came from the file."""
         what, remedy = _EXPLANATIONS[self.cause]
-        file, column, value = map(quote, (self.file, self.column, self.value[:_LONGEST_QUOTE]))
+        file, column = quote(self.file), quote(self.column)
+        value = quote(self.value[:_LONGEST_QUOTE]) if isinstance(self.value, str) else self.value
         return what.given(file=file, row=self.row, column=column, value=value), remedy
 
 
 class RefusedLogError(ProblemError):
     def __init__(self, refusal: Refusal) -> None:
-        super().__init__(*map(str, refusal.explain()))
+        super().__init__(*refusal.explain())
         self.refusal = refusal
 
     def __reduce__(self) -> tuple[type[Self], tuple[Refusal]]:
@@ -120,6 +121,6 @@ class RefusedLogError(ProblemError):
 
 
 def refuse(
-    cause: Cause, file: str, row: int = 0, column: str = "", value: str = ""
+    cause: Cause, file: str, row: int = 0, column: str = "", value: Message | str = ""
 ) -> RefusedLogError:
     return RefusedLogError(Refusal(cause, file, row, column, value))

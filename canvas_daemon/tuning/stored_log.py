@@ -7,6 +7,7 @@ import numpy as np
 import zstandard
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.locales import msg
 from canvas_daemon.tuning.review_log import COLUMN_TYPES, DayStart, ReviewLog
 
 _VERSION = 1
@@ -42,7 +43,8 @@ def decode_log(content: bytes, file_name: str) -> ReviewLog:
             raise ValueError("cut off before the checksum")
         if msgspec.msgpack.decode(packed, type=_Header).version > _VERSION:
             raise ProblemError(
-                f"{file_name} was written by a newer canvas-daemon.", "Upgrade canvas-daemon."
+                msg("{file_name} was written by a newer canvas-daemon.", file_name=file_name),
+                msg("Upgrade canvas-daemon."),
             )
         stored = msgspec.msgpack.decode(packed, type=_Stored)
         columns: dict[str, Any] = {
@@ -50,8 +52,8 @@ def decode_log(content: bytes, file_name: str) -> ReviewLog:
         }
     except (zstandard.ZstdError, msgspec.DecodeError, KeyError, ValueError) as error:
         raise DamagedStoreError(
-            f"{file_name}, which holds the imported reviews, is damaged.",
-            "Delete it and drop your exports in the inbox again.",
+            msg("{file_name}, which holds the imported reviews, is damaged.", file_name=file_name),
+            msg("Delete it and drop your exports in the inbox again."),
         ) from error
     return ReviewLog(**columns, day_start=stored.day_start)
 

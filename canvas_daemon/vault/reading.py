@@ -11,6 +11,7 @@ from typing import NamedTuple
 import webencodings
 
 from canvas_daemon.formats.canvas.reading import MAX_BYTES
+from canvas_daemon.locales import msg
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.scanning import UNSETTLED, settled_stamp, stamp_of
 
@@ -33,13 +34,13 @@ class Notes(NamedTuple):
 def read_file(root: Path, disk: str, limit: int = MAX_BYTES + 1) -> Saved:
     real = os.path.realpath(disk)
     if not real.startswith(str(root).rstrip(os.sep) + os.sep):
-        raise PermissionError(errno.EACCES, "it links to a file outside the vault")
+        raise PermissionError(errno.EACCES, msg("it links to a file outside the vault"))
     # O_NONBLOCK, because opening a pipe would wait for ever.
     flags = getattr(os, "O_NONBLOCK", 0)
     with open(real, "rb", opener=lambda path, mode: os.open(path, mode | flags)) as file:
         after = os.fstat(file.fileno())
         if not stat.S_ISREG(after.st_mode):
-            raise OSError(errno.EINVAL, "it is not an ordinary file")
+            raise OSError(errno.EINVAL, msg("it is not an ordinary file"))
         # The bytes and the mtime must belong to the same save.
         for _ in range(_READ_ATTEMPTS):
             before = after

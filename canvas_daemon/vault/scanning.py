@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.locales import msg
 
 UNSETTLED = ""
 """A stamp that matches nothing, so the file is read again."""
@@ -58,15 +59,15 @@ def require_vault(root: Path, *, served_before: bool = False) -> None:
     try:
         with os.scandir(root) as entries:
             # An unmounted drive leaves an empty folder behind; ours would hold `Reviews/` at least.
-            reason = "is empty" if served_before and not any(entries) else None
+            reason = msg("is empty") if served_before and not any(entries) else None
     except FileNotFoundError:
-        reason = "does not exist"
+        reason = msg("does not exist")
     except OSError as error:
-        reason = f"cannot be opened ({error.strerror})"
+        reason = msg("cannot be opened ({cause})", cause=cause_of(error))
     if reason:
         raise ProblemError(
-            f"The vault {root} {reason}.",
-            "Mount its drive or correct --vault. No card has been changed.",
+            msg("The vault {root} {reason}.", root=root, reason=reason),
+            msg("Mount its drive or correct --vault. No card has been changed."),
         )
 
 
@@ -116,6 +117,8 @@ def _examine(disk: str, key: str, listing: Listing) -> None:
 
 def cannot_read(path: str, error: OSError) -> ProblemError:
     return ProblemError(
-        f"{path} cannot be read ({error.strerror}).",
-        "Check its permissions, or download it if it is only in the cloud. Its cards are kept.",
+        msg("{path} cannot be read ({cause}).", path=path, cause=cause_of(error)),
+        msg(
+            "Check its permissions, or download it if it is only in the cloud. Its cards are kept."
+        ),
     )

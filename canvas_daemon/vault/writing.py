@@ -7,9 +7,10 @@ from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import ProblemError, cause_of
 from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.formats.saved import UnreadableError
+from canvas_daemon.locales import msg
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.layout import REVIEWS
 from canvas_daemon.vault.reading import read_file
@@ -85,17 +86,20 @@ class ReviewsFolder:
         target = self._root / path
         try:
             if not target.parent.resolve().is_relative_to(self._root / REVIEWS):
-                raise PermissionError(errno.EACCES, f"it is a link out of {REVIEWS}/")
+                raise PermissionError(
+                    errno.EACCES, msg("it is a link out of {folder}/", folder=REVIEWS)
+                )
             # Without `parents`, so that a vault that has just gone is not made again, empty.
             (self._root / REVIEWS).mkdir(exist_ok=True)
             target.parent.mkdir(parents=True, exist_ok=True)
             yield target
         except OSError as error:
             self.clean_up()
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-            fix = "Free some disk space" if full else f"Make {REVIEWS}/ a writable folder"
+            remedy = msg("Make {folder}/ a writable folder; it is tried again.", folder=REVIEWS)
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                remedy = msg("Free some disk space; it is tried again.")
             raise ProblemError(
-                f"{path} cannot be written ({error.strerror}).", f"{fix}; it is tried again."
+                msg("{path} cannot be written ({cause}).", path=path, cause=cause_of(error)), remedy
             ) from error
 
     def _swap_in(self, target: Path, pieces: Iterable[bytes]) -> None:

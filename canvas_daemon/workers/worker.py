@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.locales import Message, msg
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,19 @@ class Call:
     """Seconds without a result or a progress report, after which the worker counts as hung."""
     on_progress: Callable[..., None] | None = None
     """If set, the function gets a `progress` keyword whose calls arrive here, on another thread."""
+
+
+_NAMES = {
+    str(name): name
+    for name in (
+        msg("firing"),
+        msg("grader"),
+        msg("graph"),
+        msg("inbox"),
+        msg("optimiser"),
+        msg("training"),
+    )
+}
 
 
 class Worker:
@@ -44,7 +58,7 @@ class Worker:
         future: Future[Any] = Future()
         with self._lock:
             if self._closed:
-                future.set_exception(self._failure("was stopped"))
+                future.set_exception(self._failure(msg("was stopped")))
                 return future
             self._calls.put((call, future))
             if self._thread is None:
@@ -86,7 +100,9 @@ class Worker:
             except Exception as error:
                 # Such as an argument that cannot be pickled. The pipe may hold half of a message.
                 self._end_process()
-                future.set_exception(self._failure(f"failed ({type(error).__name__})"))
+                future.set_exception(
+                    self._failure(msg("failed ({kind})", kind=type(error).__name__))
+                )
 
     def _run(self, call: Call) -> Any:
         try:
@@ -99,14 +115,18 @@ class Worker:
                 call.on_progress(*reply[1])
         except TimeoutError as error:
             self._end_process()
-            raise self._failure(f"gave no answer for {call.timeout:g} s") from error
+            raise self._failure(
+                msg("gave no answer for {timeout:g} s", timeout=call.timeout)
+            ) from error
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise self._failure(f"crashed (exit status {self._end_process()})") from error
+            raise self._failure(
+                msg("crashed (exit status {status})", status=self._end_process())
+            ) from error
         kind, value = reply
         if kind == "problem":
             raise value
         if kind == "error":
-            raise self._failure(f"failed ({value})")
+            raise self._failure(msg("failed ({kind})", kind=value))
         return value
 
     def _started(self) -> subprocess.Popen[bytes]:
@@ -114,7 +134,7 @@ class Worker:
             self._end_process()
         with self._lock:
             if self._closed:
-                raise self._failure("was stopped")
+                raise self._failure(msg("was stopped"))
             if self._process is None:
                 # -P keeps the working directory, which may be the vault, off the import path.
                 command = [sys.executable, "-P", "-m", f"{__package__}.process", self._name]
@@ -156,8 +176,11 @@ class Worker:
             process.communicate()
         return process.returncode
 
-    def _failure(self, how: str) -> ProblemError:
+    def _failure(self, how: Message) -> ProblemError:
         return ProblemError(
-            f"The {self._name} worker {how}.",
-            "No review is lost, and the work is tried again. If it keeps failing, report the log.",
+            msg("The {name} worker {how}.", name=_NAMES.get(self._name, self._name), how=how),
+            msg(
+                "No review is lost, and the work is tried again. If it keeps failing, report the "
+                "log."
+            ),
         )

@@ -4,6 +4,7 @@ import platform
 from pathlib import Path
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.locales import Message, msg
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.about import About, about_note, read_about
 from canvas_daemon.vault.writing import ReviewsFolder
@@ -16,15 +17,19 @@ def other_server(setup: Setup) -> ProblemError | None:
     about = read_about(setup.vault)
     if about is None or about.state_id == setup.state.identify(setup.vault).state_id:
         return None
-    who = about.machine
+    who: Message | str = about.machine
     if about.machine_id == machine_id():
         other = StateDir(Path(about.state_dir)).identity()
         if is_copy(about, setup.vault) or not other or other.state_id != about.state_id:
             return None
-        who = f"the journal in {about.state_dir}"
+        who = msg("the journal in {state_dir}", state_dir=about.state_dir)
     return ProblemError(
-        f"{setup.vault} is served by {who}, so nothing is rated or published from here.",
-        "To serve it from here instead, run `canvas-daemon take-over`.",
+        msg(
+            "{vault} is served by {who}, so nothing is rated or published from here.",
+            vault=setup.vault,
+            who=who,
+        ),
+        msg("To serve it from here instead, run `canvas-daemon take-over`."),
     )
 
 

@@ -1,10 +1,12 @@
+import errno
+import os
 import re
 from datetime import timedelta
 from xml.etree import ElementTree
 
-from canvas_daemon.errors import ProblemError
 from canvas_daemon.pages import today
 from canvas_daemon.study.days import to_instant
+from canvas_daemon.vault.scanning import cannot_read
 from tests.desk import BIOLOGY, CYAN, GREEN, PURPLE, RED, YELLOW, edge, node
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -223,15 +225,16 @@ def test_a_problem_is_shown_with_its_remedy_until_it_is_mended(desk):
     assert "[!warning]" not in page(desk)
 
 
-def test_in_chinese_only_a_problems_detail_is_english(desk):
+def test_in_chinese_nothing_is_english_not_even_a_problem(desk):
     desk.configure(language="zh")
     desk.draw(node("卡", "光合作用", GREEN), path="Study/植物.canvas")
     desk.wait(days=1)
+    denied = OSError(errno.EACCES, os.strerror(errno.EACCES))
     with desk.open() as workspace, workspace.writing(0) as journal:
-        journal.problems.report("graph", ProblemError("It broke.", "Mend it."), 0)
+        journal.problems.report("graph", cannot_read("学习", denied), 0)
 
-    warning, rest = page(desk).split("> **It broke.** Mend it.")
-    assert "> [!warning] 需要你处理\n" in warning
+    _, rest = page(desk).split("[!warning]")
+    assert rest.startswith(" 需要你处理\n> **无法读取 学习（没有权限）。** 请检查它的权限")
     labels = "".join("".join(chart(desk, c).itertext()) for c in (today.HEAT_MAP, today.FORECAST))
     shown = re.sub(r"`.*?`|\[\[[^|\]]*|<!--.*|canvas-daemon", "", rest + labels)
     assert not re.search("[a-z]", shown)

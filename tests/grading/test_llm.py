@@ -71,14 +71,14 @@ def test_a_busy_server_is_asked_again(server):
 def test_after_three_bad_replies_the_built_in_grader_takes_the_rest(server):
     grades = graded(server, [RIGHT, "Well done!", 500, RIGHT | {"completeness": 900}], [OCEAN] * 3)
     assert [given.grader for given in grades] == ["llm", "builtin", "builtin"]
-    assert "did not reply with a grade" in grades[2].fallback
+    assert "did not reply with a grade" in str(grades[2].fallback)
     assert len(server.requests) == 4
 
 
 @pytest.mark.parametrize(("reply", "said"), [(401, "HTTP 401"), (SILENCE, "in time")])
 def test_a_refusal_or_a_silence_is_not_asked_again(server, reply, said):
     [given] = graded(server, [reply], timeout=0.3 if reply is SILENCE else 30)
-    assert said in given.fallback and given.score >= 80
+    assert said in str(given.fallback) and given.score >= 80
     assert len(server.requests) <= 1
 
 
@@ -88,4 +88,4 @@ def test_an_answer_that_the_learner_passed_is_not_put_to_the_model(server):
 
 
 def test_without_a_model_name_the_feedback_names_the_setting():
-    assert "grading.llm.model" in grade([OCEAN], Grading(grader="llm"))[0].fallback
+    assert "grading.llm.model" in str(grade([OCEAN], Grading(grader="llm"))[0].fallback)

@@ -34,7 +34,7 @@ def test_a_folder_without_a_model_leaves_the_answer_to_the_built_in_grader(tmp_p
     settings = Grading(grader="model", model=Model(str(tmp_path)))
     [given] = grade([Attempt("Capital of Peru", "Lima", "lima")], settings)
     assert (given.score, given.grader) == (100, "builtin")
-    assert str(tmp_path) in given.fallback
+    assert str(tmp_path) in str(given.fallback)
 
 
 @pytest.fixture(scope="module")
@@ -81,4 +81,4 @@ def test_llama_cpp_refuses_a_wrong_key_and_the_answer_is_still_graded(llama_url,
     settings = Grading(grader="llm", llm=Llm(llama_url, "tiny"))
     [given] = grade([Attempt("Largest ocean?", "The Pacific Ocean", "Pacific")], settings)
     assert given.grader == "builtin" and given.score >= PASS_LINE
-    assert "HTTP 401" in given.fallback and "barley" not in given.fallback
+    assert "HTTP 401" in str(given.fallback) and "barley" not in str(given.fallback)

@@ -134,15 +134,15 @@ def test_a_missing_or_damaged_policy_falls_back_to_greedy_with_a_warning(policy)
     for stored, cause in [(None, "missing"), *((each, "damaged") for each in damaged)]:
         today = plan(backlog(99), policy=policy, trained=stored)
         assert replace(today, warning=None) == plan(backlog(99))
-        assert cause in today.warning
-        assert "planner train" in today.warning
+        assert cause in str(today.warning)
+        assert "planner train" in str(today.warning)
 
 
 def test_a_policy_is_set_aside_once_the_learner_has_changed():
     changed = replace(LEARNER, desired_retention=0.8)
     today = plan(backlog(9), changed, policy="q_learning", trained=trained())
     assert today.policy == "greedy"
-    assert "changed" in today.warning
+    assert "changed" in str(today.warning)
 
 
 def test_what_the_daemon_imports_does_not_load_numpy():

@@ -186,3 +186,13 @@ def test_when_the_chosen_grader_is_down_the_built_in_one_answers_and_says_so(des
     assert desk.ratings() == [AGAIN]
     assert "built-in grader stood in" in desk.feedback(offers[0])
     assert "llm grader failed" in desk.problems()[0]
+
+
+def test_in_chinese_the_reason_that_a_grader_stood_in_is_chinese(desk, offers):
+    desk.configure(language="zh", grading={"grader": "llm"})
+    typed(desk, offers[0], "Lyon")
+    assert "已由内置评分器代替：没有指定语言模型。请设置" in desk.feedback(offers[0])
+    assert "llm 评分器不可用：没有指定语言模型。" in (desk.vault / "Reviews/Today.md").read_text(
+        "utf-8"
+    )
+    assert "No language model is named." in desk.problems()[0]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
-from canvas_daemon.errors import ProblemError
+from canvas_daemon.errors import CommandError
 from canvas_daemon.study.ids import digest
 from canvas_daemon.vault import layout
 from canvas_daemon.workspace.setup import Setup
@@ -105,7 +105,7 @@ class Service(ABC):
             if done.returncode == 0 or may_fail:
                 return None if done.returncode else done.stdout
             why = " ".join(done.stderr.split()).rstrip(".") or f"exit status {done.returncode}"
-        raise ProblemError(
+        raise CommandError(
             f"`{' '.join(command)}` failed ({why}).",
             f"Run this from your own login, without sudo. Where there is no {self.manager}, have "
             "something else start `canvas-daemon run`.",

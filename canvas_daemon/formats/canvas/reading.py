@@ -10,6 +10,7 @@ import webencodings
 
 from canvas_daemon.formats.canvas.model import GENERATED_KEY, Canvas, Edge, Node, normal_colour
 from canvas_daemon.formats.saved import UnreadableError
+from canvas_daemon.locales import Message, msg
 
 # Far above real use: the largest public canvas that we know of has 560 nodes.
 MAX_BYTES = 32 * 1024 * 1024
@@ -53,13 +54,13 @@ def meaning(canvas: Canvas) -> str:
 
 def _document(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
-        raise UnreadableError(f"is larger than {MAX_BYTES >> 20} MB")
+        raise UnreadableError(msg("is larger than {size} MB", size=MAX_BYTES >> 20))
     try:
         document = orjson.loads(data)
     except orjson.JSONDecodeError:
         document = _forgiving(data)
     if not isinstance(document, dict):
-        raise UnreadableError("is JSON, but not a canvas")
+        raise UnreadableError(msg("is JSON, but not a canvas"))
     return document
 
 
@@ -69,26 +70,27 @@ def _forgiving(data: bytes) -> object:
         text, _ = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
         cut_off = error.end >= len(error.object) - 3
-        raise UnreadableError("is cut off" if cut_off else "is not UTF-8 text") from error
+        raise UnreadableError(msg("is cut off") if cut_off else msg("is not UTF-8 text")) from error
     if not text.strip():
-        raise UnreadableError("is empty")
+        raise UnreadableError(msg("is empty"))
     try:
         document = json.loads(_STRING_OR_TRAILING_COMMA.sub(r"\1", text), strict=False)
         whole = json.dumps(document, ensure_ascii=False).encode(errors="replace")
         return json.loads(whole)
     except RecursionError as error:
-        raise UnreadableError("is nested too deeply") from error
+        raise UnreadableError(msg("is nested too deeply")) from error
     except ValueError as error:
         raise UnreadableError(_diagnosis(text, error)) from error
 
 
-def _diagnosis(text: str, error: ValueError) -> str:
+def _diagnosis(text: str, error: ValueError) -> Message:
     if re.search(r"^<{7} ", text, re.MULTILINE):
-        return "holds an unresolved merge conflict"
+        return msg("holds an unresolved merge conflict")
     if text.lstrip().startswith("{") and text.count("{") > text.count("}"):
-        return "is cut off"
-    line = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
-    return f"is not valid JSON{line}"
+        return msg("is cut off")
+    if isinstance(error, json.JSONDecodeError):
+        return msg("is not valid JSON (line {line})", line=error.lineno)
+    return msg("is not valid JSON")
 
 
 def _objects(document: dict[str, Any], key: str, limit: int) -> list[dict[str, Any]]:
@@ -96,9 +98,10 @@ def _objects(document: dict[str, Any], key: str, limit: int) -> list[dict[str, A
     if items is None:
         return []
     if not isinstance(items, list):
-        raise UnreadableError(f'has "{key}" that is not a list')
+        raise UnreadableError(msg('has "{key}" that is not a list', key=key))
     if len(items) > limit:
-        raise UnreadableError(f"has more than {limit:,} {key}")
+        nodes, edges = msg("has more than {limit:,} nodes"), msg("has more than {limit:,} edges")
+        raise UnreadableError((nodes if key == "nodes" else edges).given(limit=limit))
     return [item for item in items if isinstance(item, dict)]
 
 

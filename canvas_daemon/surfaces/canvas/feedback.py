@@ -141,7 +141,8 @@ def _remarks(marking: Assessment, words: Words) -> list[str]:
         phrases = comma.join(map(_phrase, marking.missing[:_MOST_MISSING]))
         remarks.append(words.gettext("Missing: {phrases}", phrases=phrases))
     if marking.fallback:
-        cause = markdown.escaped(marking.fallback)
+        message = marking.fallback_message
+        cause = markdown.escaped(words.render(message) if message else marking.fallback)
         remarks.append(
             words.gettext(
                 "The built-in grader stood in for the one you chose: {cause}", cause=cause

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import chardet
 
+from canvas_daemon.errors import cause_of
 from canvas_daemon.tuning.readers.anki import read_collection, read_package
 from canvas_daemon.tuning.readers.csv_log import read_csv
 from canvas_daemon.tuning.readers.json_log import read_json
@@ -35,7 +36,7 @@ def read_log(path: Path, zone: tzinfo, limit: int = COLLECTION_LIMIT) -> tuple[R
     try:
         rows = _read_rows(path, zone, limit)
     except OSError as error:
-        raise refuse("unopenable", path.name, value=error.strerror or str(error)) from error
+        raise refuse("unopenable", path.name, value=cause_of(error)) from error
     log, skipped = sift(rows)
     if not len(log):
         raise refuse("no_scheduling" if rows.format == "package" else "no_reviews", path.name)

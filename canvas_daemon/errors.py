@@ -2,6 +2,7 @@
 
 import errno
 import os
+from string import Formatter
 from typing import Self
 
 from canvas_daemon.locales import Message, msg, verbatim
@@ -34,7 +35,9 @@ class ProblemError(Exception):
 
     exit_code = 1
 
-    def __init__(self, what: Message, remedy: Message) -> None:
+    def __init__(self, what: Message | str, remedy: Message | str, /, **values: object) -> None:
+        """A string must be a literal, as for `msg`. Anyone else's text goes into `values`."""
+        what, remedy = _filled(what, values), _filled(remedy, values)
         super().__init__(what, remedy)
         self.messages = what, remedy
         """For the vault, which has them in the learner's language."""
@@ -66,6 +69,14 @@ class NewerFormatError(ProblemError):
             msg("{where} was written by a newer canvas-daemon.", where=where),
             msg("Upgrade canvas-daemon to read it. It has not been touched."),
         )
+
+
+def _filled(sentence: Message | str, values: dict[str, object]) -> Message:
+    if isinstance(sentence, Message):
+        return sentence
+    own = {name: values[name] for _, name, _, _ in Formatter().parse(sentence) if name}
+    causes = {name: cause_of(each) for name, each in own.items() if isinstance(each, OSError)}
+    return Message(sentence).given(**own | causes)
 
 
 def cause_of(error: OSError) -> Message:

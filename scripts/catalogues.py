@@ -3,6 +3,7 @@
 Run by `make catalogue CODE=fr`. The tests use it to check every catalogue.
 """
 
+import ast
 import sys
 from collections.abc import Iterator
 from functools import cache
@@ -22,6 +23,14 @@ KEYWORDS = {
     "ngettext": (1, 2),
     "pgettext": ((1, "c"), 2),
 }
+ERRORS = (
+    "ProblemError",
+    "UsageError",
+    "DamagedGraphError",
+    "DamagedJournalError",
+    "DamagedStoreError",
+)
+"""Each takes two sentences, which Babel would read as a singular and its plural."""
 
 _HEADER = """\
 # What canvas-daemon writes into a vault.
@@ -41,11 +50,21 @@ class _Catalogue(Catalog):
 def template() -> Catalog:
     """Every sentence in the source."""
     catalogue = Catalog()
-    for file, _, text, comments, context in extract_from_dir(
-        FOLDER.parent, keywords=KEYWORDS, comment_tags=["Translators:"]
-    ):
+    found = extract_from_dir(FOLDER.parent, keywords=KEYWORDS, comment_tags=["Translators:"])
+    in_order = sorted([*found, *_in_errors()], key=lambda each: each[:2])
+    for file, _, text, comments, context in in_order:
         catalogue.add(text, locations=[(file, None)], auto_comments=comments, context=context)
     return catalogue
+
+
+def _in_errors() -> Iterator[tuple[str, int, str, list[str], None]]:
+    for file in FOLDER.parent.rglob("*.py"):
+        name = file.relative_to(FOLDER.parent).as_posix()
+        for call in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(call, ast.Call) and ast.unparse(call.func) in ERRORS:
+                for sentence in call.args:
+                    if isinstance(sentence, ast.Constant):
+                        yield name, sentence.lineno, sentence.value, [], None
 
 
 def read(language: str) -> Catalog:

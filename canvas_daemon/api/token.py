@@ -6,8 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from canvas_daemon.errors import ProblemError, cause_of
-from canvas_daemon.locales import msg
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.workspace.state_dir import StateDir
 
 
@@ -27,12 +26,10 @@ def api_token(state: StateDir) -> str:
         return _read(file)
     except OSError as error:
         raise ProblemError(
-            msg(
-                "The API token {file} cannot be read or made ({cause}).",
-                file=file,
-                cause=cause_of(error),
-            ),
-            msg("Correct its permissions, or delete it to get a new one."),
+            "The API token {file} cannot be read or made ({cause}).",
+            "Correct its permissions, or delete it to get a new one.",
+            file=file,
+            cause=error,
         ) from error
 
 

@@ -12,7 +12,7 @@ import yaml
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.config.types import Section, one_of
-from canvas_daemon.errors import UsageError, cause_of
+from canvas_daemon.errors import UsageError
 from canvas_daemon.locales import Message, joined, msg
 
 S = TypeVar("S", bound=Section)
@@ -58,7 +58,7 @@ def load_config(path: Path) -> Config:
         _check_together(config)
     except _BadKeyError as error:
         what, fix = error.args
-        raise UsageError(msg("{path}: {what}.", path=path, what=what), fix) from None
+        raise UsageError("{path}: {what}.", fix, path=path, what=what) from None
     return config
 
 
@@ -67,8 +67,10 @@ def _document(path: Path) -> object:
         return yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
         raise UsageError(
-            msg("{path} cannot be read ({cause}).", path=path, cause=cause_of(error)),
-            msg("Check the path, or write a new config with `canvas-daemon init`."),
+            "{path} cannot be read ({cause}).",
+            "Check the path, or write a new config with `canvas-daemon init`.",
+            path=path,
+            cause=error,
         ) from error
     except yaml.MarkedYAMLError as error:
         what = msg("{path} is not valid YAML: {problem}.")
@@ -78,11 +80,11 @@ def _document(path: Path) -> object:
             )
         raise UsageError(
             what.given(path=path, problem=error.problem),
-            msg('Indent with plain spaces, write `key: value`, and quote patterns such as "**".'),
+            'Indent with plain spaces, write `key: value`, and quote patterns such as "**".',
         ) from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise UsageError(
-            msg("{path} is not YAML text.", path=path), msg("Save it as plain UTF-8.")
+            "{path} is not YAML text.", "Save it as plain UTF-8.", path=path
         ) from error
 
 

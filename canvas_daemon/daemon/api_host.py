@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from canvas_daemon.api.token import api_token
 from canvas_daemon.config.service import Api
 from canvas_daemon.errors import ProblemError, cause_of
-from canvas_daemon.locales import msg
 from canvas_daemon.workspace.setup import Setup
 
 if TYPE_CHECKING:
@@ -63,6 +62,8 @@ def listen(settings: Api) -> socket.socket:
         # `create_server` adds the address to the system's own words.
         cause = cause_of(OSError(error.errno, (error.strerror or str(error)).partition(" (")[0]))
         raise ProblemError(
-            msg("The API cannot listen at {url} ({cause}).", url=settings.url, cause=cause),
-            msg("Free that port or change `api.port`. Reviews go on meanwhile."),
+            "The API cannot listen at {url} ({cause}).",
+            "Free that port or change `api.port`. Reviews go on meanwhile.",
+            url=settings.url,
+            cause=cause,
         ) from error

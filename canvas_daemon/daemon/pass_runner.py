@@ -10,7 +10,7 @@ from canvas_daemon.answering.typed import next_rest_ends
 from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.daemon.settings import file_stamp
 from canvas_daemon.errors import ProblemError, cause_of
-from canvas_daemon.locales import Message, msg
+from canvas_daemon.locales import Message
 from canvas_daemon.pages.refresher import Refresher
 from canvas_daemon.study.days import SECOND
 from canvas_daemon.workers.jobs import Jobs
@@ -139,8 +139,9 @@ def as_problem(error: Exception, *, known: ProblemError | None) -> ProblemError:
     if isinstance(error, OSError) and error.strerror:
         cause = cause_of(error)
     problem = ProblemError(
-        msg("The daemon met an unexpected error ({cause}).", cause=cause),
-        msg("No review is lost, and it keeps trying. If this stays, report the log."),
+        "The daemon met an unexpected error ({cause}).",
+        "No review is lost, and it keeps trying. If this stays, report the log.",
+        cause=cause,
     )
     if not known or known.what != problem.what:
         log.error("Unexpected error.", exc_info=error)

@@ -55,15 +55,15 @@ class Settings:
         # Sync can remove a file for a while, and the defaults may study other canvases.
         if self._had_file and not asked and not file.exists():
             raise ProblemError(
-                msg("{file} is gone.", file=file),
-                msg("Put it back, or restart the daemon to use the defaults."),
+                "{file} is gone.",
+                "Put it back, or restart the daemon to use the defaults.",
+                file=file,
             )
         setup = find_setup(self._flags)
         named = self._vault_is_from_config and setup.config.vault
         if named and find_setup(Flags(config=file)).vault != setup.vault:
             raise ProblemError(
-                msg("{file} now names another vault.", file=file),
-                msg("Restart the daemon to serve it."),
+                "{file} now names another vault.", "Restart the daemon to serve it.", file=file
             )
         self._had_file = setup.config_file.exists()
         return setup

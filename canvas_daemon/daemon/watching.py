@@ -33,8 +33,8 @@ _FIRST_RETRY_SECONDS = 4
 _LONGEST_RETRY_SECONDS = 120
 _OVERFLOW_SHOWN_SECONDS = 60
 _OVERFLOW = ProblemError(
-    msg("Files changed faster than the system could report it, so the whole vault was scanned."),
-    msg("Nothing was missed. If it happens often, raise fs.inotify.max_queued_events."),
+    "Files changed faster than the system could report it, so the whole vault was scanned.",
+    "Nothing was missed. If it happens often, raise fs.inotify.max_queued_events.",
 )
 
 # Leaving out opens and closes keeps our own reads from waking us.
@@ -140,12 +140,10 @@ class Watcher:
     def _poll(self, error: OSError) -> bool:
         cause = next((m for m in _LIMITS if str(m) == error.strerror), cause_of(error))
         self._why_polling = ProblemError(
-            msg(
-                "The vault cannot be watched ({cause}), so it is polled every {seconds} seconds.",
-                cause=cause,
-                seconds=_POLL_SECONDS,
-            ),
+            "The vault cannot be watched ({cause}), so it is polled every {seconds} seconds.",
             RAISE_LIMITS,
+            cause=cause,
+            seconds=_POLL_SECONDS,
         )
         self._retry_at = time.monotonic() + self._pause
         self._pause = min(2 * self._pause, _LONGEST_RETRY_SECONDS)

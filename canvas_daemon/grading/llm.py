@@ -47,11 +47,11 @@ _SCHEMA = msgspec.json.schema(_Marking)["$defs"]["_Marking"]
 
 def connect(settings: Llm) -> httpx.Client:
     if not settings.model:
-        raise ProblemError(msg("No language model is named."), msg("Set grading.llm.model."))
+        raise ProblemError("No language model is named.", "Set grading.llm.model.")
     key = os.environ.get(settings.key_env, "").strip()
     if not (key.isascii() and key.isprintable()):  # or the HTTP library's error would quote it
         raise ProblemError(
-            msg("{key_env} does not hold a key.", key_env=settings.key_env), msg("Set it again.")
+            "{key_env} does not hold a key.", "Set it again.", key_env=settings.key_env
         )
     return httpx.Client(
         base_url=settings.url,
@@ -102,12 +102,13 @@ def _ask(client: httpx.Client, request: dict[str, object]) -> _Marking:
             # Asking again would only queue behind the request that is still running.
             remedy = msg("Raise grading.llm.timeout_seconds, or choose a smaller model.")
             raise ProblemError(
-                msg("The language model at {server} did not answer in time.", server=server), remedy
+                "The language model at {server} did not answer in time.", remedy, server=server
             ) from None
         except httpx.HTTPError:
             problem = ProblemError(
-                msg("The language model at {server} is out of reach.", server=server),
-                msg("Start it, or check its url."),
+                "The language model at {server} is out of reach.",
+                "Start it, or check its url.",
+                server=server,
             )
             continue
         if response.is_success:
@@ -117,19 +118,16 @@ def _ask(client: httpx.Client, request: dict[str, object]) -> _Marking:
             except (ValueError, LookupError, TypeError, msgspec.DecodeError):
                 remedy = msg("Choose a server and a model with structured output.")
                 problem = ProblemError(
-                    msg(
-                        "The language model at {server} did not reply with a grade.", server=server
-                    ),
+                    "The language model at {server} did not reply with a grade.",
                     remedy,
+                    server=server,
                 )
                 continue
         problem = ProblemError(
-            msg(
-                "The language model at {server} answered with HTTP {status_code}.",
-                server=server,
-                status_code=response.status_code,
-            ),
-            msg("Check grading.llm.url and grading.llm.model, and the key in the environment."),
+            "The language model at {server} answered with HTTP {status_code}.",
+            "Check grading.llm.url and grading.llm.model, and the key in the environment.",
+            server=server,
+            status_code=response.status_code,
         )
         if response.status_code not in _PASSING_TROUBLE:
             break

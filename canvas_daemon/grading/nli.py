@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.locales import msg
 
 _BATCH = 16  # pairs of like length; DeBERTa has a large fixed cost for each batch
 _MAX_TOKENS = 256
@@ -26,8 +25,8 @@ class NliModel:
             from transformers import AutoModelForSequenceClassification, AutoTokenizer
         except ImportError as error:
             raise ProblemError(
-                msg("The local model needs packages that are not installed."),
-                msg('Run pip install ".[model]" in the canvas-daemon folder.'),
+                "The local model needs packages that are not installed.",
+                'Run pip install ".[model]" in the canvas-daemon folder.',
             ) from error
 
         folder = Path(name).expanduser()
@@ -47,22 +46,19 @@ class NliModel:
                 load(offline=False)  # the Hub's client draws the progress bar
         except (OSError, ValueError) as error:
             raise ProblemError(
-                msg(
-                    "The model {name} could not be loaded ({kind}).",
-                    name=name,
-                    kind=type(error).__name__,
-                ),
-                msg(
-                    "Check grading.model.name, and the network if this is its first use. A model "
-                    "needs safetensors weights and a tokenizer.json."
-                ),
+                "The model {name} could not be loaded ({kind}).",
+                "Check grading.model.name, and the network if this is its first use. A model "
+                "needs safetensors weights and a tokenizer.json.",
+                name=name,
+                kind=type(error).__name__,
             ) from error
 
         labels = {label.lower(): at for at, label in self._network.config.id2label.items()}
         if not set(Inference._fields) <= labels.keys():
             raise ProblemError(
-                msg("The model {name} has no entailment and contradiction labels.", name=name),
-                msg("Set grading.model.name to an NLI model."),
+                "The model {name} has no entailment and contradiction labels.",
+                "Set grading.model.name to an NLI model.",
+                name=name,
             )
         self._columns = [labels[field] for field in Inference._fields]
 

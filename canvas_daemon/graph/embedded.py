@@ -103,7 +103,7 @@ def _noting_damage(target: GraphTarget) -> Iterator[None]:
             for cause, remedy in _NOT_DAMAGE:
                 if str(cause) in str(error):
                     raise ProblemError(
-                        msg("Cannot use the graph {path}: {cause}.", path=path, cause=cause), remedy
+                        "Cannot use the graph {path}: {cause}.", remedy, path=path, cause=cause
                     ) from None
             report.write(f"{error}\n")
             raise damaged(path, msg("Ladybug cannot use the file")) from None

@@ -9,7 +9,6 @@ from graphiti_core.embedder.client import EmbedderClient
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.words import hashed
-from canvas_daemon.locales import msg
 
 _HASHED = "hashed-words-1"  # A new number makes every graph embed its cards again.
 # On a server, Graphiti's default size lets a stock client run its hybrid search. In a file,
@@ -56,8 +55,8 @@ def _load(model: str) -> tuple[Any, Any]:
         from transformers import AutoModel, AutoTokenizer
     except ImportError:
         raise ProblemError(
-            msg("graph.embedding_model needs packages that are not installed."),
-            msg('Run pip install ".[model]" in the canvas-daemon folder, or remove the setting.'),
+            "graph.embedding_model needs packages that are not installed.",
+            'Run pip install ".[model]" in the canvas-daemon folder, or remove the setting.',
         ) from None
 
     folder = Path(model).expanduser()
@@ -73,6 +72,7 @@ def _load(model: str) -> tuple[Any, Any]:
             continue
         return tokenizer, network.eval().requires_grad_(False)
     raise ProblemError(
-        msg("The embedding model {model} could not be loaded.", model=model),
-        msg("Check graph.embedding_model, and the network if this is its first use."),
+        "The embedding model {model} could not be loaded.",
+        "Check graph.embedding_model, and the network if this is its first use.",
+        model=model,
     )

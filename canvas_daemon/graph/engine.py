@@ -8,7 +8,7 @@ from graphiti_core.driver.driver import GraphDriver
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.rows import Batch, Cursor, Row
 from canvas_daemon.graph.target import GraphTarget
-from canvas_daemon.locales import Message, msg
+from canvas_daemon.locales import Message
 
 
 class DamagedGraphError(ProblemError):
@@ -17,11 +17,11 @@ class DamagedGraphError(ProblemError):
 
 def damaged(where: object, how: Message) -> DamagedGraphError:
     return DamagedGraphError(
-        msg("The graph at {where} is damaged: {how}.", where=where, how=how),
-        msg(
-            "The next pass rebuilds it from the journal. If the journal is lost too, run "
-            "`canvas-daemon restore --from backup`."
-        ),
+        "The graph at {where} is damaged: {how}.",
+        "The next pass rebuilds it from the journal. If the journal is lost too, run "
+        "`canvas-daemon restore --from backup`.",
+        where=where,
+        how=how,
     )
 
 

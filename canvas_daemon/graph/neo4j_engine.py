@@ -79,11 +79,9 @@ async def open_neo4j(target: GraphTarget) -> AsyncIterator[Engine]:
     settings = target.settings
     if not (password := os.environ.get(settings.password_env)):
         raise ProblemError(
-            msg(
-                "The password for Neo4j is missing: {password_env} is not set.",
-                password_env=settings.password_env,
-            ),
-            msg("Set it in the environment that canvas-daemon runs in."),
+            "The password for Neo4j is missing: {password_env} is not set.",
+            "Set it in the environment that canvas-daemon runs in.",
+            password_env=settings.password_env,
         )
     try:
         # Made inside an event loop, Graphiti's driver sends 31 index commands on every connection.
@@ -169,10 +167,9 @@ class Neo4j(Engine):
             moved = await transaction.run(_MOVE_CURSOR, states, group_id=group_id)
             if not await moved.single():
                 raise ProblemError(
-                    msg(
-                        "Something else is writing this vault's graph at {where}.", where=self.where
-                    ),
-                    msg("Run one daemon for each vault. The graph catches up on the next pass."),
+                    "Something else is writing this vault's graph at {where}.",
+                    "Run one daemon for each vault. The graph catches up on the next pass.",
+                    where=self.where,
                 )
             for name, query in _WRITES.items():
                 if rows := tables[name]:

@@ -5,12 +5,11 @@ from contextlib import AbstractAsyncContextManager, contextmanager
 
 from filelock import FileLock, Timeout
 
-from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.embedded import open_embedded
 from canvas_daemon.graph.engine import Engine
 from canvas_daemon.graph.neo4j_engine import open_neo4j
 from canvas_daemon.graph.target import GraphTarget
-from canvas_daemon.locales import msg
 
 _LOCK_SECONDS = 300  # Longer than a rebuild.
 
@@ -24,20 +23,16 @@ def locked(target: GraphTarget) -> Iterator[None]:
             yield
     except Timeout:
         raise ProblemError(
-            msg(
-                "Another canvas-daemon has been using the graph in {folder} for minutes.",
-                folder=target.folder,
-            ),
-            msg("Try again when it has finished."),
+            "Another canvas-daemon has been using the graph in {folder} for minutes.",
+            "Try again when it has finished.",
+            folder=target.folder,
         ) from None
     except OSError as error:
         raise ProblemError(
-            msg(
-                "Cannot use the graph's folder {folder}: {cause}.",
-                folder=target.folder,
-                cause=cause_of(error),
-            ),
-            msg("Check that it is a folder that you may write to, on a disk with free space."),
+            "Cannot use the graph's folder {folder}: {cause}.",
+            "Check that it is a folder that you may write to, on a disk with free space.",
+            folder=target.folder,
+            cause=error,
         ) from None
 
 

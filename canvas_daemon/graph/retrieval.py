@@ -11,7 +11,6 @@ from canvas_daemon.graph.client import offline_client
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.store import Store
 from canvas_daemon.graph.target import Neighbour, Relation
-from canvas_daemon.locales import msg
 
 _Pairs: TypeAlias = list[tuple[str, str]]
 _Texts: TypeAlias = dict[str, str]
@@ -37,11 +36,9 @@ class Retrieval:
         self._client = offline_client(self._engine.driver, self._embedder)
         if store.cursor.embedding != self._embedder.name:
             raise ProblemError(
-                msg(
-                    "The cards in the graph at {where} are not embedded yet.",
-                    where=self._engine.where,
-                ),
-                msg("Run `canvas-daemon once`, or wait for the daemon's next pass."),
+                "The cards in the graph at {where} are not embedded yet.",
+                "Run `canvas-daemon once`, or wait for the daemon's next pass.",
+                where=self._engine.where,
             )
 
     async def search(self, query: str, limit: int) -> list[str]:

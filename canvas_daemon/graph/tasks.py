@@ -15,7 +15,6 @@ from canvas_daemon.graph.retrieval import Retrieval
 from canvas_daemon.graph.store import Store
 from canvas_daemon.graph.target import Applied, GraphTarget, Neighbour
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.locales import msg
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.study.facts import Entry, WeightsSet, card_of
@@ -176,6 +175,7 @@ def _in_batches(cards: list[Card], size: int) -> Iterator[list[Card]]:
 
 def _journal_lost(path: Path) -> ProblemError:
     return ProblemError(
-        msg("The journal {path} is missing or empty, so the graph was left as it is.", path=path),
-        msg("Run `canvas-daemon restore --from graph`."),
+        "The journal {path} is missing or empty, so the graph was left as it is.",
+        "Run `canvas-daemon restore --from graph`.",
+        path=path,
     )

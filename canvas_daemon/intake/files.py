@@ -101,7 +101,5 @@ def _problem(path: str, error: OSError | UnreadableError) -> ProblemError:
     if isinstance(error, OSError):
         return scanning.cannot_read(path, error)
     too_big = "than" in str(error)
-    return ProblemError(
-        msg("{path} {reason}.", path=path, reason=error.reason),
-        msg("Split it. Its cards are kept.") if too_big else _BACK_TO_NORMAL,
-    )
+    remedy = msg("Split it. Its cards are kept.") if too_big else _BACK_TO_NORMAL
+    return ProblemError("{path} {reason}.", remedy, path=path, reason=error.reason)

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
-from canvas_daemon.errors import ProblemError, cause_of
-from canvas_daemon.locales import msg
+from canvas_daemon.errors import ProblemError
 
 STEPS: Mapping[int, tuple[str, ...]] = {
     # The tables lose the words of one source, and an offer's appearance says what blank is.
@@ -84,14 +83,10 @@ def _keep_copy(path: Path, copy: Path) -> None:
         partial.replace(copy)
     except OSError as error:
         raise ProblemError(
-            msg(
-                "{copy}, the copy made before an upgrade, cannot be written ({cause}).",
-                copy=copy,
-                cause=cause_of(error),
-            ),
-            msg(
-                "Free some disk space or correct its permissions. The journal has not been touched."
-            ),
+            "{copy}, the copy made before an upgrade, cannot be written ({cause}).",
+            "Free some disk space or correct its permissions. The journal has not been touched.",
+            copy=copy,
+            cause=error,
         ) from error
     finally:
         partial.unlink(missing_ok=True)

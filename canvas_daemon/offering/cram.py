@@ -6,7 +6,6 @@ from pathlib import Path
 from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.journal.files import Files
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.locales import msg
 from canvas_daemon.offering.offers import load_of, offer
 from canvas_daemon.study.arranging import in_rounds
 from canvas_daemon.study.cards import Card
@@ -36,10 +35,9 @@ def cram(journal: Journal, setup: Setup, path: str, now: Instant) -> None:
     cards = [card for card in journal.cards.many(here) if not card.suspended]
     if not cards:
         raise ProblemError(
-            msg("{path} has no cards to cram.", path=path),
-            msg(
-                "Make it a study canvas (move it into Study/, or tag it #study) and give it cards."
-            ),
+            "{path} has no cards to cram.",
+            "Make it a study canvas (move it into Study/, or tag it #study) and give it cards.",
+            path=path,
         )
 
     def strength(card: Card) -> tuple[float, float]:

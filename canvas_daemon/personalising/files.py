@@ -6,9 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.meta import Key, Meta
-from canvas_daemon.locales import msg
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.reading import MAX_NOTE_BYTES, read_file
@@ -38,12 +37,10 @@ def store_imports(state: StateDir, content: bytes) -> None:
         state.write(_IMPORTS, content)
     except OSError as error:
         raise ProblemError(
-            msg(
-                "{path} cannot be written ({cause}).",
-                path=imports_file(state),
-                cause=cause_of(error),
-            ),
-            msg("Free some disk space or correct its permissions; it is tried again."),
+            "{path} cannot be written ({cause}).",
+            "Free some disk space or correct its permissions; it is tried again.",
+            path=imports_file(state),
+            cause=error,
         ) from error
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import zstandard
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.locales import msg
 from canvas_daemon.tuning.review_log import COLUMN_TYPES, DayStart, ReviewLog
 
 _VERSION = 1
@@ -43,8 +42,9 @@ def decode_log(content: bytes, file_name: str) -> ReviewLog:
             raise ValueError("cut off before the checksum")
         if msgspec.msgpack.decode(packed, type=_Header).version > _VERSION:
             raise ProblemError(
-                msg("{file_name} was written by a newer canvas-daemon.", file_name=file_name),
-                msg("Upgrade canvas-daemon."),
+                "{file_name} was written by a newer canvas-daemon.",
+                "Upgrade canvas-daemon.",
+                file_name=file_name,
             )
         stored = msgspec.msgpack.decode(packed, type=_Stored)
         columns: dict[str, Any] = {
@@ -52,8 +52,9 @@ def decode_log(content: bytes, file_name: str) -> ReviewLog:
         }
     except (zstandard.ZstdError, msgspec.DecodeError, KeyError, ValueError) as error:
         raise DamagedStoreError(
-            msg("{file_name}, which holds the imported reviews, is damaged.", file_name=file_name),
-            msg("Delete it and drop your exports in the inbox again."),
+            "{file_name}, which holds the imported reviews, is damaged.",
+            "Delete it and drop your exports in the inbox again.",
+            file_name=file_name,
         ) from error
     return ReviewLog(**columns, day_start=stored.day_start)
 

@@ -66,8 +66,10 @@ def require_vault(root: Path, *, served_before: bool = False) -> None:
         reason = msg("cannot be opened ({cause})", cause=cause_of(error))
     if reason:
         raise ProblemError(
-            msg("The vault {root} {reason}.", root=root, reason=reason),
-            msg("Mount its drive or correct --vault. No card has been changed."),
+            "The vault {root} {reason}.",
+            "Mount its drive or correct --vault. No card has been changed.",
+            root=root,
+            reason=reason,
         )
 
 
@@ -117,8 +119,8 @@ def _examine(disk: str, key: str, listing: Listing) -> None:
 
 def cannot_read(path: str, error: OSError) -> ProblemError:
     return ProblemError(
-        msg("{path} cannot be read ({cause}).", path=path, cause=cause_of(error)),
-        msg(
-            "Check its permissions, or download it if it is only in the cloud. Its cards are kept."
-        ),
+        "{path} cannot be read ({cause}).",
+        "Check its permissions, or download it if it is only in the cloud. Its cards are kept.",
+        path=path,
+        cause=error,
     )

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
-from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.formats.saved import UnreadableError
 from canvas_daemon.locales import msg
@@ -99,7 +99,7 @@ class ReviewsFolder:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):
                 remedy = msg("Free some disk space; it is tried again.")
             raise ProblemError(
-                msg("{path} cannot be written ({cause}).", path=path, cause=cause_of(error)), remedy
+                "{path} cannot be written ({cause}).", remedy, path=path, cause=error
             ) from error
 
     def _swap_in(self, target: Path, pieces: Iterable[bytes]) -> None:

@@ -178,9 +178,8 @@ class Worker:
 
     def _failure(self, how: Message) -> ProblemError:
         return ProblemError(
-            msg("The {name} worker {how}.", name=_NAMES.get(self._name, self._name), how=how),
-            msg(
-                "No review is lost, and the work is tried again. If it keeps failing, report the "
-                "log."
-            ),
+            "The {name} worker {how}.",
+            "No review is lost, and the work is tried again. If it keeps failing, report the log.",
+            name=_NAMES.get(self._name, self._name),
+            how=how,
         )

@@ -24,12 +24,10 @@ def other_server(setup: Setup) -> ProblemError | None:
             return None
         who = msg("the journal in {state_dir}", state_dir=about.state_dir)
     return ProblemError(
-        msg(
-            "{vault} is served by {who}, so nothing is rated or published from here.",
-            vault=setup.vault,
-            who=who,
-        ),
-        msg("To serve it from here instead, run `canvas-daemon take-over`."),
+        "{vault} is served by {who}, so nothing is rated or published from here.",
+        "To serve it from here instead, run `canvas-daemon take-over`.",
+        vault=setup.vault,
+        who=who,
     )
 
 

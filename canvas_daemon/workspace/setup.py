@@ -15,9 +15,8 @@ import tzlocal
 from canvas_daemon.bundled import bundled
 from canvas_daemon.config.loading import load_config
 from canvas_daemon.config.schema import Config
-from canvas_daemon.errors import ProblemError, UsageError, cause_of
+from canvas_daemon.errors import ProblemError, UsageError
 from canvas_daemon.graph.target import GraphTarget
-from canvas_daemon.locales import msg
 from canvas_daemon.study.answering import Judge
 from canvas_daemon.study.days import SECOND, Calendar, clock_time
 from canvas_daemon.vault import layout
@@ -68,8 +67,7 @@ def find_setup(flags: Flags) -> Setup:
     vault = vault or (Path(known.vault) if known else None)
     if not vault:
         raise UsageError(
-            msg("No vault was named."),
-            msg("Pass --vault DIR, or run `canvas-daemon init --vault DIR` once."),
+            "No vault was named.", "Pass --vault DIR, or run `canvas-daemon init --vault DIR` once."
         )
     if not config_file and known and known.config:
         config_file = Path(known.config)
@@ -116,12 +114,10 @@ def write_config(setup: Setup) -> bool:
         if setup.config_file.is_file():
             return False
         raise ProblemError(
-            msg(
-                "{path} cannot be written ({cause}).",
-                path=setup.config_file,
-                cause=cause_of(error),
-            ),
-            msg("Correct the folder's permissions, or name another file with --config."),
+            "{path} cannot be written ({cause}).",
+            "Correct the folder's permissions, or name another file with --config.",
+            path=setup.config_file,
+            cause=error,
         ) from error
     return True
 
@@ -167,6 +163,6 @@ def _system_zone() -> tzinfo:
         return ZoneInfo(zone.key if zone.key not in (None, "local") else "")
     except (LookupError, ValueError, OSError, AttributeError) as error:
         raise UsageError(
-            msg("The system's time zone has no name that can be looked up."),
-            msg('Set `timezone` in config.yaml, for example to "Europe/Paris".'),
+            "The system's time zone has no name that can be looked up.",
+            'Set `timezone` in config.yaml, for example to "Europe/Paris".',
         ) from error

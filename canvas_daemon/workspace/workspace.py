@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Self
 
 import msgspec
 
-from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.memories import Scheduling
-from canvas_daemon.locales import msg
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.scanning import require_vault
 from canvas_daemon.workspace import recovery
@@ -79,22 +78,16 @@ class Workspace:
             self._lock.acquire(_LOCK_WAIT_SECONDS, _LOCK_POLL_SECONDS)
         except TimeoutError as error:
             raise ProblemError(
-                msg(
-                    "Another canvas-daemon has held {lock_file} for five minutes.",
-                    lock_file=self._lock.lock_file,
-                ),
-                msg("Wait for it to finish, or stop it."),
+                "Another canvas-daemon has held {lock_file} for five minutes.",
+                "Wait for it to finish, or stop it.",
+                lock_file=self._lock.lock_file,
             ) from error
         except OSError as error:
             raise ProblemError(
-                msg(
-                    "The state folder {folder} cannot be written ({cause}).",
-                    folder=folder,
-                    cause=cause_of(error),
-                ),
-                msg(
-                    "Free some space, correct its permissions, or choose another with --state-dir."
-                ),
+                "The state folder {folder} cannot be written ({cause}).",
+                "Free some space, correct its permissions, or choose another with --state-dir.",
+                folder=folder,
+                cause=error,
             ) from error
         try:
             yield
@@ -130,16 +123,14 @@ class Workspace:
             error, sqlite3.ProgrammingError
         ):
             return DamagedJournalError(
-                msg("The journal {path} is damaged ({error}).", path=path, error=error),
-                msg(
-                    "`canvas-daemon once` sets it aside and rebuilds it from the graph or the "
-                    "backup."
-                ),
+                "The journal {path} is damaged ({error}).",
+                "`canvas-daemon once` sets it aside and rebuilds it from the graph or the backup.",
+                path=path,
+                error=error,
             )
         return ProblemError(
-            msg("The journal {path} cannot be used ({error}).", path=path, error=error),
-            msg(
-                "Free some disk space or correct its permissions. Your canvases are then read "
-                "again."
-            ),
+            "The journal {path} cannot be used ({error}).",
+            "Free some disk space or correct its permissions. Your canvases are then read again.",
+            path=path,
+            error=error,
         )

@@ -95,6 +95,15 @@ def test_a_problem_from_a_worker_and_one_about_a_worker_are_chinese(tmp_path):
     assert english_in(in_chinese(failed)) == ["ValueError"]
 
 
+def test_braces_in_a_value_are_only_text():
+    full = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    problem = ProblemError(
+        "{path} cannot be written ({cause}).", "Mend {path}.", path="{cause}}", cause=full
+    )
+    assert pickle.loads(pickle.dumps(problem)).remedy == "Mend {cause}}."
+    assert "磁盘空间不足" in in_chinese(problem)
+
+
 def test_the_systems_usual_reasons_are_translated_and_others_kept(tmp_path):
     full = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     odd = OSError(errno.ENOSPC, "out of {handles}")

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from canvas_daemon.daemon.service.base import Service, State
 from canvas_daemon.errors import UsageError
-from canvas_daemon.locales import msg
 
 _EXIT_SECONDS = 10
 
@@ -45,11 +44,9 @@ class LaunchdAgent(Service):
             return plistlib.dumps(agent, sort_keys=False).decode()
         except ValueError:
             raise UsageError(
-                msg(
-                    "A path of {vault} holds a character that a launchd agent cannot.",
-                    vault=self.vault,
-                ),
-                msg("Rename the folder, leaving out control characters."),
+                "A path of {vault} holds a character that a launchd agent cannot.",
+                "Rename the folder, leaving out control characters.",
+                vault=self.vault,
             ) from None
 
     def start(self) -> None:

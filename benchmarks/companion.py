@@ -93,7 +93,7 @@ def fire(workspace, now):
     owed = owed_firing(journal.offers, setup.config.triggers, setup.calendar, now)
     firing.fire(journal, setup, owed, choose_quickly(journal, setup.config, owed), now)
     publishing.write_intended(journal.offers, ReviewsFolder(setup.vault))
-    publishing.tidy(journal.offers, setup, [owed], now)
+    publishing.tidy(journal, setup, now)
 
 
 def review(workspace, published, offer, now):

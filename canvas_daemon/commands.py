@@ -73,5 +73,5 @@ def prepare(workspace: Workspace, days: int, now: Instant) -> list[str]:
         firings += [firing_ahead(calendar, calendar.day(now) + n, now) for n in range(1, days + 1)]
         for firing in firings:
             fire(journal, setup, firing, choose_fully(journal, setup, firing), now)
-        tidy(journal.offers, setup, firings, now)
+        tidy(journal, setup, now)
     return published

@@ -41,7 +41,7 @@ NOTHING: Collection[str] = ()
 WRITING = "writing"
 """The subject of the problem that `Reviews/` cannot be written."""
 
-_STANDING_BY = "serving"
+_STANDING_BY = "serving"  # As `status --json` names that problem.
 
 
 def all_jobs(setup: Setup, graph_spacing_seconds: float = 0) -> list[Job]:
@@ -100,11 +100,11 @@ def _one_pass(
     between_steps()
     jobs.collect(journal, now)
     cram_where_asked(journal, setup, now)
-    fired = fire_owed(journal, setup, jobs.of(ChoosingJob), now)
+    fire_owed(journal, setup, jobs.of(ChoosingJob), now)
     jobs.start(journal, now, before_each=between_steps)
     between_steps()
     published = _publish(journal, setup, now, backup=whole)
-    tidy(journal.offers, setup, fired, now)
+    tidy(journal, setup, now)
     return published
 
 

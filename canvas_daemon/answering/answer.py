@@ -9,13 +9,13 @@ from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.answering import Decision, Judge
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import (
-    Answer,
     Answered,
     Corrected,
     Review,
     Reviewed,
     SuspensionSet,
     TakenBack,
+    TypedAnswer,
 )
 from canvas_daemon.study.ids import unused_id
 from canvas_daemon.study.responses import Rated, Response, Submitted, Suspended, Typed, Withdrawn
@@ -28,8 +28,9 @@ def answer(journal: Journal, judge: Judge, response: Response, now: Instant) -> 
     history = journal.reviews.of(response.card)
     gesture = response.gesture
     if isinstance(gesture, Submitted):
-        offers = journal.offers.of(response.card, until=judge.calendar.day(response.at))
-        response = response._replace(offer=judge.open_offer(offers, history))
+        latest = journal.offers.latest_of(response.card, until=judge.calendar.day(response.at))
+        if latest and judge.is_open(*latest, history):
+            response = response._replace(offer=latest[0])
     if judge.is_shut_out(response, history):
         return None
     if decision := judge.decide(response, _review_id(journal, response), history, now):
@@ -59,22 +60,22 @@ def _keep_text(
     journal: Journal, judge: Judge, response: Response, history: Sequence[Review], now: Instant
 ) -> None:
     card, at, _, offer, file, text, response_ms, trains, _ = response
-    typed = Answer(card, offer, text, at, file or "", response_ms, trains)
+    typed = TypedAnswer(card, offer, text, at, file or "", response_ms, trains)
     known = journal.answers.get(typed.slot)
     if not text:
         if known and known.text:
             journal.append(Answered(now, typed))
     elif judge.is_attempt(typed, known, history):
         # Feedback keeps showing the last assessment until the new text has rested.
-        last = known.marking if known and offer else None
-        journal.answers.put(replace(typed, marking=last), pending=True)
+        last = known.assessment if known and offer else None
+        journal.answers.put(replace(typed, assessment=last), pending=True)
 
 
 def _grade_again(journal: Journal, response: Response, history: Sequence[Review]) -> None:
     """With the offer's only review taken back, the text that is left speaks for itself."""
     was_only = sum(review.offer == response.offer for review in history) == 1
     typed = journal.answers.get(response.offer) if response.offer and was_only else None
-    if typed and typed.marking:
+    if typed and typed.assessment:
         journal.answers.put(typed, pending=True)
 
 

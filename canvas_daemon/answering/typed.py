@@ -18,7 +18,7 @@ from canvas_daemon.locales import msg
 from canvas_daemon.study.answering import Judge
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
-from canvas_daemon.study.facts import Answer, Answered, Assessment, Review, Verdict
+from canvas_daemon.study.facts import Answered, Assessment, Review, TypedAnswer, Verdict
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.responses import Gesture, Rated, Response, Ungraded, Withdrawn
 from canvas_daemon.workers.jobs import Job
@@ -29,7 +29,7 @@ _WORKER_SECONDS = 1800  # The first answer may have to wait for a model to downl
 
 
 class _Task(NamedTuple):
-    answer: Answer
+    answer: TypedAnswer
     attempt: Attempt
     accepted_as: Rating | None
     """The rating that the learner gave this same answer before."""
@@ -50,7 +50,7 @@ def grade_rested(journal: Journal, judge: Judge, config: Config, now: Instant) -
             tasks.append(task)
             continue
         with journal.transaction():
-            journal.append(Answered(now, replace(typed, marking=None)))
+            journal.append(Answered(now, replace(typed, assessment=None)))
             answer(journal, judge, _response(typed, Ungraded()), now)
     if tasks and config.grading.grader == "builtin":
         journal.problems.clear(GradingJob.name)
@@ -99,7 +99,7 @@ def _builtin_grades(tasks: Sequence[_Task], settings: Grading) -> list[Grade]:
     return grade([task.attempt for task in tasks], replace(settings, grader="builtin"))
 
 
-def _task(journal: Journal, judge: Judge, typed: Answer) -> _Task | None:
+def _task(journal: Journal, judge: Judge, typed: TypedAnswer) -> _Task | None:
     """None if there is no back to go by."""
     if not (card := journal.cards.get(typed.card)):
         return None
@@ -145,7 +145,7 @@ def _record(
             if not journal.answers.is_pending(typed):
                 continue  # The learner went on typing while this was being graded.
             assessed = _assessment(grade, accepted_as, config)
-            journal.append(Answered(now, replace(typed, marking=assessed)))
+            journal.append(Answered(now, replace(typed, assessment=assessed)))
             gesture: Gesture = Rated(Verdict("grader", assessed.rating, assessed.score))
             if not assessed.sure and config.grading.unsure == "ask":
                 # A sure grade of the text so far does not speak for the text as it is now.
@@ -153,7 +153,7 @@ def _record(
             answer(journal, judge, _response(typed, gesture), now)
 
 
-def _response(typed: Answer, gesture: Gesture) -> Response:
+def _response(typed: TypedAnswer, gesture: Gesture) -> Response:
     return Response(
         typed.card,
         typed.at,

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from canvas_daemon.locales import Message, msg
-from canvas_daemon.locales.words import LANGUAGES
+from canvas_daemon.locales import LANGUAGES, Message, msg
 
 
 def must_be(text: str) -> dict[str, Message]:

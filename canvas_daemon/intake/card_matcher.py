@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from canvas_daemon.intake.cards import card_seen
 from canvas_daemon.intake.comparison import Comparison
 from canvas_daemon.study import identity
-from canvas_daemon.study.appearances import Appearance, Marks
+from canvas_daemon.study.appearances import Appearance, Marks, Sighting
 from canvas_daemon.study.ids import unused_id
 from canvas_daemon.study.restores import Change
-from canvas_daemon.study.sightings import Sighting
 
 
 class CardMatcher:
@@ -30,11 +29,11 @@ class CardMatcher:
         self._was_decoration = decoration
         self._adopting = adopting
         self._rates_existing = rates_existing
-        self._file_was_gone = not any(place.live for place in before)
-        self._before = {place.key: place for place in before}
+        self._file_was_gone = not any(each.live for each in before)
+        self._before = {each.key: each for each in before}
         self._by_anchor: dict[str, list[Appearance]] = defaultdict(list)
-        for place in before:
-            self._by_anchor[place.anchor].append(place)
+        for appearance in before:
+            self._by_anchor[appearance.anchor].append(appearance)
 
     def match(self, sightings: Sequence[Sighting]) -> list[tuple[str, str]]:
         """Returns the anchor and mark of each marked sighting that is no card."""
@@ -43,15 +42,15 @@ class CardMatcher:
         if not strangers:
             return []
         namesakes, twins = defaultdict(list), defaultdict(list)
-        for place in self._journal.appearances.with_anchor(s.anchor for s in strangers):
-            if place.file != self._comparison.path:
-                namesakes[place.anchor].append(place)
-        for place in self._journal.appearances.with_content(s.content for s in strangers):
-            twins[place.content].append(place)
+        for appearance in self._journal.appearances.with_anchor(s.anchor for s in strangers):
+            if appearance.file != self._comparison.path:
+                namesakes[appearance.anchor].append(appearance)
+        for appearance in self._journal.appearances.with_content(s.content for s in strangers):
+            twins[appearance.content].append(appearance)
         in_copy = identity.is_copy(sightings, (p for each in namesakes.values() for p in each))
         trusted = {
-            anchor: places
-            for anchor, places in namesakes.items()
+            anchor: appearances
+            for anchor, appearances in namesakes.items()
             if in_copy or identity.is_random_id(anchor)
         }
         copied = self._cards_of_copies(strangers, trusted)
@@ -79,24 +78,24 @@ class CardMatcher:
                 cards[sighting.key] = card
             else:
                 unmatched[sighting.anchor].append(sighting)
-        taken = {*cards.values(), *(place.card for place in self._comparison.present)}
+        taken = {*cards.values(), *(each.card for each in self._comparison.present)}
         for anchor, parts in unmatched.items():
-            free = {place.card: place for place in namesakes[anchor] if place.card not in taken}
-            lost = [replace(place, live=True) for place in free.values()]
-            for sighting, place in identity.former_parts(parts, lost, none_survives=False):
-                cards[sighting.key] = place.card
+            free = {each.card: each for each in namesakes[anchor] if each.card not in taken}
+            lost = [replace(each, live=True) for each in free.values()]
+            for sighting, appearance in identity.former_parts(parts, lost, none_survives=False):
+                cards[sighting.key] = appearance.card
         return cards
 
     def _follow_renamed_parts(self, sightings: Sequence[Sighting]) -> None:
-        """A cloze or a line is named by its text or number, so an edit can rename its place."""
+        """A cloze or a line is named by its text or number, so an edit can rename it."""
         keys, new = {sighting.key for sighting in sightings}, defaultdict(list)
         for sighting in sightings:
             if sighting.key not in self._before and sighting.anchor in self._by_anchor:
                 new[sighting.anchor].append(sighting)
         for anchor, parts in new.items():
             former = self._by_anchor[anchor]
-            lost = [place for place in former if place.key not in keys]
-            none_survives = not any(place.live and place.key in keys for place in former)
+            lost = [each for each in former if each.key not in keys]
+            none_survives = not any(each.live and each.key in keys for each in former)
             for sighting, old in identity.former_parts(parts, lost, none_survives=none_survives):
                 self._journal.appearances.remove(self._before.pop(old.key))
                 self._before[sighting.key] = replace(old, part=sighting.part)
@@ -135,32 +134,33 @@ class CardMatcher:
         elif before.attached == sighting.attached:
             # Rewording a card can turn its attached back into an attempt, but nobody has typed.
             text = sighting.marks.text
-        return (
-            before
-            if text == before.marks.text
-            else replace(before, marks=replace(before.marks, text=text))
-        )
+        return replace(before, marks=replace(before.marks, text=text))
 
     def _arrive(self, sighting: Sighting, card: str, here: Appearance | None) -> None:
         """A known card has turned up in this file, or come back to it."""
-        place = self._place(sighting, card)
-        before = self._comparison.baseline(place, here, self._comparison.elsewhere(place))
+        appearance = self._place(sighting, card)
+        elsewhere = self._comparison.elsewhere(appearance)
+        before = identity.baseline(appearance.marks, here, elsewhere, self._batch.just_left)
         if before and (sibling := self._sibling(sighting)):
             # It has joined an anchor that was here, whose mark says nothing about it.
             marks = replace(sibling.marks, text=sighting.marks.text)
             before = replace(before, marks=marks, marked_at=sibling.marked_at)
-        self._comparison.compare(before and self._with_text_to_compare(before, sighting), place)
+        self._comparison.compare(
+            before and self._with_text_to_compare(before, sighting), appearance
+        )
         self._batch.unsettled.add(card)
 
     def _create(self, sighting: Sighting, originals: Sequence[Appearance]) -> None:
-        place = self._place(sighting, self._new_card(sighting))
-        place = replace(place, typed_at=self._comparison.time_of())
-        self._comparison.keep(place)
+        appearance = self._place(sighting, self._new_card(sighting))
+        appearance = replace(appearance, typed_at=self._comparison.time_of())
+        self._comparison.keep(appearance)
         if self._adopting and not self._rates_existing:
             return
         inherited = self._inherited_marks(sighting, originals)
-        if inherited != place.marks:
-            self._comparison.first_marks.append(Change(replace(place, marks=inherited), place))
+        if inherited != appearance.marks:
+            self._comparison.first_marks.append(
+                Change(replace(appearance, marks=inherited), appearance)
+            )
 
     def _inherited_marks(self, sighting: Sighting, originals: Sequence[Appearance]) -> Marks:
         """What a new card shows without having earned it."""
@@ -178,21 +178,25 @@ class CardMatcher:
     def _sibling(self, sighting: Sighting) -> Appearance | None:
         """The anchor's latest appearance, even if it has been empty since."""
         is_same_anchor = identity.is_random_id(sighting.anchor) or not self._file_was_gone
-        places = (
-            place
-            for place in self._by_anchor.get(sighting.anchor, ())
-            if place.live or (is_same_anchor and place.part != sighting.part)
+        appearances = (
+            each
+            for each in self._by_anchor.get(sighting.anchor, ())
+            if each.live or (is_same_anchor and each.part != sighting.part)
         )
-        return max(places, key=lambda place: (place.live, place.marked_at), default=None)
+        return max(
+            appearances,
+            key=lambda appearance: (appearance.live, appearance.marked_at),
+            default=None,
+        )
 
     def _new_card(self, sighting: Sighting) -> str:
         seed = self._comparison.path, sighting.anchor, sighting.content
-        place = self._place(sighting, unused_id(self._journal.cards.exists, *seed))
+        appearance = self._place(sighting, unused_id(self._journal.cards.exists, *seed))
         self._journal.append(
-            card_seen(place, self._comparison.time_of(), self._adopting, self._batch.now)
+            card_seen(appearance, self._comparison.time_of(), self._adopting, self._batch.now)
         )
-        self._batch.created.add(place.card)
-        return place.card
+        self._batch.created.add(appearance.card)
+        return appearance.card
 
     def _place(self, sighting: Sighting, card: str) -> Appearance:
         return Appearance(
@@ -208,4 +212,4 @@ class CardMatcher:
         )
 
     def _is_placed(self, card: str) -> bool:
-        return any(place.live for place in self._journal.appearances.of(card))
+        return any(each.live for each in self._journal.appearances.of(card))

@@ -1,7 +1,7 @@
-"""Bringing each card's own record in line with the places where it is now seen."""
+"""Bringing each card's own record in line with the appearances where it is now seen."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -12,24 +12,27 @@ from canvas_daemon.study.appearances import Appearance
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import CardDormant, CardMarked, CardSeen, Link, Linked, Unlinked
-from canvas_daemon.study.links import between_cards
 from canvas_daemon.study.responses import Rated
 
+_MOST_AT_AN_END = 20  # An edge between two long lists would else be thousands of links.
 
-def card_seen(place: Appearance, first_learned: Instant, adopted: bool, now: Instant) -> CardSeen:
-    assert place.face
+
+def card_seen(
+    appearance: Appearance, first_learned: Instant, adopted: bool, now: Instant
+) -> CardSeen:
+    assert appearance.face
     return CardSeen(
         at=now,
-        card=place.card,
-        file=place.file,
-        anchor=place.anchor,
-        part=place.part,
-        face=place.face,
-        content=place.content,
+        card=appearance.card,
+        file=appearance.file,
+        anchor=appearance.anchor,
+        part=appearance.part,
+        face=appearance.face,
+        content=appearance.content,
         first_learned=first_learned,
         adopted=adopted,
-        mark=place.marks.mark,
-        score=place.marks.score,
+        mark=appearance.marks.mark,
+        score=appearance.marks.score,
     )
 
 
@@ -64,20 +67,24 @@ def record_rewording(journal: Journal) -> None:
 def _rejoin_copies(journal: Journal, batch: Batch) -> set[str]:
     """Undo the split of a copy whose text was unrelated only on its way to being the same again.
 
-    Returns the cards that have gained a place.
+    Returns the cards that have gained an appearance.
     """
     joined = set()
-    for place in (each for each in batch.reworded if identity.is_random_id(each.anchor)):
-        for other in journal.appearances.with_anchor([place.anchor]):
-            same_anchor = other.live and other.key == place.key and other.card != place.card
+    for appearance in (each for each in batch.reworded if identity.is_random_id(each.anchor)):
+        for other in journal.appearances.with_anchor([appearance.anchor]):
+            same_anchor = (
+                other.live and other.key == appearance.key and other.card != appearance.card
+            )
             if (
                 same_anchor
-                and place.face
+                and appearance.face
                 and other.face
-                and identity.are_related(place.face, other.face)
+                and identity.are_related(appearance.face, other.face)
             ):
                 cards = [
-                    card for card in journal.cards.many([place.card, other.card]) if card.active
+                    card
+                    for card in journal.cards.many([appearance.card, other.card])
+                    if card.active
                 ]
                 if len(cards) == 2 and _absorb(journal, cards[1], cards[0], batch):
                     joined.add(cards[0].id)
@@ -86,24 +93,24 @@ def _rejoin_copies(journal: Journal, batch: Batch) -> set[str]:
 
 def _take_over_twin(journal: Journal, card: Card, batch: Batch) -> Appearance | None:
     """When the paste is saved before the cut, the pasted copy has already become a card."""
-    for place in journal.appearances.with_content([card.content]):
-        twin = journal.cards.get(place.card) if place.live else None
+    for appearance in journal.appearances.with_content([card.content]):
+        twin = journal.cards.get(appearance.card) if appearance.live else None
         if (
             twin
             and twin.first_learned >= card.first_learned
             and _absorb(journal, twin, card, batch)
         ):
-            return replace(place, card=card.id)
+            return replace(appearance, card=card.id)
     return None
 
 
 def _absorb(journal: Journal, newer: Card, card: Card, batch: Batch) -> bool:
-    """Give a card the places of a newer one, unless that has a history of its own by now."""
+    """Give a card the appearances of a newer one, unless that has a history of its own by now."""
     is_rated = any(r.card == newer.id and isinstance(r.gesture, Rated) for r in batch.responses)
     if is_rated or newer.memory or journal.offers.was_offered(newer.id):
         return False
-    for place in journal.appearances.of(newer.id):
-        journal.appearances.put(replace(place, card=card.id))
+    for appearance in journal.appearances.of(newer.id):
+        journal.appearances.put(replace(appearance, card=card.id))
     _retire(journal, newer.id, batch.now)
     return True
 
@@ -121,13 +128,23 @@ def _retire(journal: Journal, card_id: str, now: Instant) -> None:
 def settle_links(journal: Journal, path: str, links: Sequence[Link], now: Instant) -> None:
     """A card's links are those in the file that it is shown from, not on copies of it."""
     by_anchor = defaultdict(list)
-    for place in journal.appearances.in_file(path):
-        if place.live and not place.offer:
-            by_anchor[place.anchor].append(place.card)
+    for appearance in journal.appearances.of_cards_in(path):
+        by_anchor[appearance.anchor].append(appearance.card)
     shown_here = journal.cards.ids_in(path)
-    drawn = {link for link in between_cards(links, by_anchor) if link.card in shown_here}
+    drawn = {link for link in _between_cards(links, by_anchor) if link.card in shown_here}
     known = set(journal.cards.links_from(shown_here))
     for link in sorted(known - drawn, key=repr):
         journal.append(Unlinked(now, link))
     for link in sorted(drawn - known, key=repr):
         journal.append(Linked(now, link))
+
+
+def _between_cards(links: Iterable[Link], cards: Mapping[str, Sequence[str]]) -> Iterator[Link]:
+    """`cards` gives the ids of the cards at each anchor."""
+    for link in links:
+        if link.relation != "edge":
+            yield from (replace(link, card=card) for card in cards.get(link.card, ()))
+            continue
+        for card in cards.get(link.card, ())[:_MOST_AT_AN_END]:
+            targets = cards.get(link.target, ())[:_MOST_AT_AN_END]
+            yield from (replace(link, card=card, target=each) for each in targets if each != card)

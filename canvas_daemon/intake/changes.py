@@ -1,22 +1,23 @@
 """What has changed in one file since it was last read, as responses."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats.markdown import without_links
 from canvas_daemon.intake.card_matcher import CardMatcher
-from canvas_daemon.intake.comparison import Batch, Comparison
+from canvas_daemon.intake.comparison import Batch, Comparison, match_offers
 from canvas_daemon.intake.files import FileReader, Reading
-from canvas_daemon.intake.offer_matcher import match_offers
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.study import pace, restores
+from canvas_daemon.study import restores
 from canvas_daemon.study.appearances import Appearance, FileRecord
-from canvas_daemon.study.days import HOUR, Calendar
-from canvas_daemon.study.responses import Copy, Gesture, Response, Suspended, Typed
+from canvas_daemon.study.days import HOUR, MINUTE, SECOND, Calendar, Instant
+from canvas_daemon.study.responses import Gesture, Provenance, Response, Suspended, Typed
 from canvas_daemon.study.restores import Change
+
+_LONGEST_PAUSE = 10 * MINUTE  # After this, the learner was elsewhere and the start is unknown.
 
 
 def compare(
@@ -46,7 +47,7 @@ def compare(
     if made and not adopting:
         anchors, last = {change.after.anchor for change in made}, made[-1].after
         cap = config.rating.max_response_seconds
-        record, response_ms = pace.timed(record, anchors, comparison.time_of(), cap)
+        record, response_ms = _timed(record, anchors, comparison.time_of(), cap)
         journal.answers.note_working_on(last.offer or last.card, comparison.time_of(last.offer))
     if reading.saved_at > batch.now + HOUR:
         # From a clock that is far off, so there is no telling when the typing will have rested.
@@ -95,7 +96,7 @@ def _response(
         text=after.marks.text,
         response_ms=response_ms,
         trains=trains,
-        copy=Copy(
+        copy=Provenance(
             was_blank=before.is_blank,
             marked_at=before.marked_at,
             typed_at=after.typed_at,
@@ -109,14 +110,14 @@ def _without_restores(
 ) -> tuple[list[Change], FileRecord]:
     appearances, now = comparison.journal.appearances, comparison.batch.now
     present, changes = comparison.present, comparison.changes
-    were_live = [place for place in before if place.live]
+    were_live = [each for each in before if each.live]
     state = restores.file_state(present)
     if changes:
         changed = {change.after.anchor for change in changes}
         sides = Counter(
             anchor
             for side in ((were_live, present) if were_live else ())
-            for anchor in {place.anchor for place in side if not place.is_blank} - changed
+            for anchor in {each.anchor for each in side if not each.is_blank} - changed
         )
         changes = restores.learners_changes(
             changes,
@@ -133,9 +134,24 @@ def _without_restores(
         record = replace(
             record, before_restore=restores.file_state(were_live) if is_restore else ""
         )
-    if any(not place.is_blank for place in present):
+    if any(not each.is_blank for each in present):
         appearances.remember_states([state, *map(restores.marks_state, comparison.newly_marked)])
         record = replace(
             record, saved_at=restores.latest(record.saved_at, comparison.saved_at, now)
         )
     return changes, record
+
+
+def _timed(
+    record: FileRecord, anchors: Collection[str], saved_at: Instant, cap_seconds: float
+) -> tuple[FileRecord, int | None]:
+    """Work on a card runs from the last save about another card to the last save about this one.
+
+    So it is unknown for the first card of a sitting, and when one save changes several cards.
+    """
+    anchor = next(iter(anchors)) if len(anchors) == 1 else ""
+    since = None
+    if anchor and record.answered_at and 0 < saved_at - record.answered_at <= _LONGEST_PAUSE:
+        since = record.answering_since if anchor == record.answering else record.answered_at
+    record = replace(record, answering=anchor, answering_since=since, answered_at=saved_at)
+    return record, None if since is None else min(saved_at - since, round(cap_seconds * SECOND))

@@ -1,13 +1,13 @@
 """Comparing the marks in one file with those last seen, once it is known whose they are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study import identity
-from canvas_daemon.study.appearances import Appearance, Marks
+from canvas_daemon.study.appearances import Appearance, Marks, suffix_of
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.responses import Response
 from canvas_daemon.study.restores import Change, latest
@@ -21,14 +21,14 @@ class Batch:
     responses: list[Response]
     created: set[str] = field(default_factory=set)
     unsettled: set[str] = field(default_factory=set)
-    """Cards whose places have changed."""
+    """Cards whose appearances have changed."""
     reworded: list[Appearance] = field(default_factory=list)
     just_left: set[tuple[str, str]] = field(default_factory=set)
-    """The file and anchor of each place that this scan found gone."""
+    """The file and anchor of each appearance that this scan found gone."""
 
 
 class Comparison:
-    """Stores each place as it goes, and gathers what the caller must act on."""
+    """Stores each appearance as it goes, and gathers what the caller must act on."""
 
     def __init__(self, journal: Journal, batch: Batch, path: str, saved_at: Instant) -> None:
         self.journal = journal
@@ -48,17 +48,16 @@ class Comparison:
         at = min(self.saved_at, self.batch.now)
         return max(at, self.offered_at.get(offer, at))
 
-    def elsewhere(self, place: Appearance) -> list[Appearance]:
-        everywhere = self.journal.appearances.of(place.offer or place.card)
-        return [other for other in everywhere if (other.file, other.key) != (place.file, place.key)]
-
-    def baseline(
-        self, place: Appearance, here: Appearance | None, elsewhere: Sequence[Appearance]
-    ) -> Appearance | None:
-        return identity.baseline(place.marks, here, elsewhere, self.batch.just_left)
+    def elsewhere(self, appearance: Appearance) -> list[Appearance]:
+        everywhere = self.journal.appearances.of(appearance.offer or appearance.card)
+        return [
+            other
+            for other in everywhere
+            if (other.file, other.key) != (appearance.file, appearance.key)
+        ]
 
     def update(self, here: Appearance, marks: Marks) -> None:
-        """For a place that was there at the last read."""
+        """For an appearance that was there at the last read."""
         if marks == here.marks and not here.restored:
             self.present.append(here)
         else:
@@ -79,8 +78,56 @@ class Comparison:
                 self.batch.unsettled.add(after.card)
         self.keep(after)
 
-    def keep(self, place: Appearance) -> None:
-        self.journal.appearances.put(place)
-        self.present.append(place)
-        if not place.is_blank:
-            self.newly_marked.append(place)
+    def keep(self, appearance: Appearance) -> None:
+        self.journal.appearances.put(appearance)
+        self.present.append(appearance)
+        if not appearance.is_blank:
+            self.newly_marked.append(appearance)
+
+
+def match_offers(
+    comparison: Comparison, seen: Mapping[str, Marks], blank: Marks, before: Sequence[Appearance]
+) -> None:
+    known = {each.offer: each for each in before}
+    for key, (card, offered_at) in comparison.journal.offers.find(seen).items():
+        comparison.offered_at[key] = offered_at
+        if (here := known.get(key)) and here.live:
+            comparison.update(here, seen[key])
+        else:
+            found = Appearance(comparison.path, key, card, seen[key], 0, offer=key, blank=blank)
+            _arrive(comparison, found, here)
+
+
+def _arrive(comparison: Comparison, found: Appearance, here: Appearance | None) -> None:
+    # Another surface spells its marks in another way, so it is nothing to compare with.
+    elsewhere = [
+        other
+        for other in comparison.elsewhere(found)
+        if suffix_of(other.file) == suffix_of(found.file)
+    ]
+    known = [here, *elsewhere] if here else elsewhere
+    before = identity.baseline(found.marks, here, elsewhere, comparison.batch.just_left)
+    if not before and not found.is_blank and all(each.marks != found.marks for each in known):
+        before = _in_a_new_copy(comparison, found, is_first_seen=not known)
+    for other in elsewhere:
+        if not other.live and other.is_blank and found.is_blank:
+            comparison.journal.appearances.remove(other)  # Archived untouched: one record will do.
+    comparison.compare(before, found)
+
+
+def _in_a_new_copy(
+    comparison: Comparison, found: Appearance, *, is_first_seen: bool
+) -> Appearance | None:
+    journal, key = comparison.journal, found.anchor
+    if not is_first_seen:
+        comparison.in_new_copy.add(key)
+    if not is_first_seen or (touched_at := journal.offers.touched_at(key)) is None:
+        return replace(found, marks=found.blank)
+    # Only a restored journal has facts about an offer that it has seen nowhere. What was undone
+    # must stay undone, but a save since those facts may have overruled them.
+    is_answered = any(review.offer == key for review in journal.reviews.of(found.card))
+    if not is_answered or comparison.saved_at <= touched_at:
+        return None
+    answer = journal.answers.get(key)
+    marks = replace(found.blank, score=found.marks.score, text=answer.text if answer else "")
+    return replace(found, marks=marks)

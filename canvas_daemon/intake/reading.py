@@ -13,7 +13,7 @@ from canvas_daemon.intake.comparison import Batch
 from canvas_daemon.intake.files import FileReader, Reading
 from canvas_daemon.intake.scan import Survey, look_at
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.table import Key
 from canvas_daemon.sources.source import Contents
 from canvas_daemon.study.appearances import Appearance
 from canvas_daemon.study.days import Instant

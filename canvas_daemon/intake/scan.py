@@ -8,8 +8,8 @@ from canvas_daemon.config.schema import Config
 from canvas_daemon.formats.saved import SavedFile
 from canvas_daemon.journal.files import Files
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.meta import Key
 from canvas_daemon.journal.problems import Problems
+from canvas_daemon.journal.table import Key
 from canvas_daemon.sources.registry import SOURCES
 from canvas_daemon.study.days import Instant
 from canvas_daemon.surfaces.registry import SURFACES

@@ -12,6 +12,10 @@ class Appearances(Table):
     def in_file(self, path: str) -> list[Appearance]:
         return self._all(Appearance, "SELECT body FROM appearances WHERE file = ?", path)
 
+    def of_cards_in(self, path: str) -> list[Appearance]:
+        """Those that are in the file now."""
+        return [each for each in self.in_file(path) if each.live and not each.offer]
+
     def of(self, subject: str) -> list[Appearance]:
         """Everywhere that a card (in its sources) or an offer has been seen."""
         return self._all(Appearance, "SELECT body FROM appearances WHERE subject = ?", subject)
@@ -24,20 +28,20 @@ class Appearances(Table):
         query = f"SELECT body FROM appearances WHERE content IS NOT NULL AND content {ANY_OF}"
         return self._all(Appearance, query, as_list(contents))
 
-    def put(self, place: Appearance) -> None:
+    def put(self, appearance: Appearance) -> None:
         self._run(
             "INSERT OR REPLACE INTO appearances VALUES (?, ?, ?, ?, ?, ?)",
-            place.file,
-            place.anchor,
-            place.part,
-            place.offer or place.card,
-            place.content or None,
-            encode(place),
+            appearance.file,
+            appearance.anchor,
+            appearance.part,
+            appearance.offer or appearance.card,
+            appearance.content or None,
+            encode(appearance),
         )
 
-    def remove(self, place: Appearance) -> None:
+    def remove(self, appearance: Appearance) -> None:
         query = "DELETE FROM appearances WHERE file = ? AND anchor = ? AND part = ?"
-        self._run(query, place.file, place.anchor, place.part)
+        self._run(query, appearance.file, appearance.anchor, appearance.part)
 
     def rebuild_from(self, cards: Iterable[CardSeen]) -> None:
         for seen in sorted(cards, key=lambda seen: seen.at):

@@ -17,14 +17,14 @@ _decode = msgspec.json.Decoder(Fact).decode
 class Facts(Table):
     def __init__(self, db: sqlite3.Connection, where: Message) -> None:
         super().__init__(db)
-        self._where = where
+        self.where = where
 
     def last_seq(self) -> int:
         return int(self._column("SELECT coalesce(max(seq), 0) FROM facts")[0])
 
     def entries(self, after: int = 0, limit: int = -1) -> Iterator[Entry]:
         query = "SELECT seq, id, body FROM facts WHERE seq > ? ORDER BY seq LIMIT ?"
-        with refusing_newer(self._where):
+        with refusing_newer(self.where):
             for seq, id_, body in self._db.execute(query, (after, limit)):
                 yield Entry(seq, id_, _decode(body))
 

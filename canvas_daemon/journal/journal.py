@@ -13,13 +13,13 @@ from canvas_daemon.journal.cards import Cards
 from canvas_daemon.journal.facts import Facts
 from canvas_daemon.journal.files import Files
 from canvas_daemon.journal.memories import WEIGHTS, Memories, Rehearsal, Scheduling
-from canvas_daemon.journal.meta import Key, Meta
 from canvas_daemon.journal.migrations import FORMAT_VERSION, format_of, migrate
 from canvas_daemon.journal.offers import Offers
 from canvas_daemon.journal.problems import Problems
 from canvas_daemon.journal.reviews import Reviews
 from canvas_daemon.journal.schema import TABLES
 from canvas_daemon.journal.statistics import Statistics
+from canvas_daemon.journal.table import Key, Meta
 from canvas_daemon.locales import msg
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import Instant
@@ -74,12 +74,7 @@ class Journal:
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         self._db.execute(f"PRAGMA journal_size_limit = {_LARGEST_IDLE_WAL}")
-        version = format_of(self._db)
-        if version > FORMAT_VERSION:
-            raise NewerFormatError.at(
-                msg("The journal {path} (format {version})", path=path, version=version)
-            )
-        if version == 0:
+        if self._format() == 0:
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.executescript(
                 f"BEGIN IMMEDIATE; {TABLES} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
@@ -87,6 +82,11 @@ class Journal:
         elif path and not read_only:
             self._check_facts()
             migrate(self._db, path)
+
+    def _format(self) -> int:
+        if (version := format_of(self._db)) > FORMAT_VERSION:
+            raise NewerFormatError.at(self.facts.where)
+        return version
 
     def _check_facts(self) -> int:
         """Raises at a fact from a newer release. Returns the number of the last one."""
@@ -96,6 +96,7 @@ class Journal:
     def prepare_to_write(self) -> None:
         """Under the lock: another process may have written, and the settings may have changed."""
         with self.transaction():
+            self._format()
             if self.facts.last_seq() - (self.meta.get(_CHECKED_TO) or 0) > _MOST_UNCHECKED:
                 self.meta.set(_CHECKED_TO, self._check_facts())
             self.memories.follow_settings()

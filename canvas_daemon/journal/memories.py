@@ -7,8 +7,8 @@ from typing import NamedTuple
 from canvas_daemon.config.schema import Fsrs
 from canvas_daemon.journal.cards import Cards
 from canvas_daemon.journal.facts import Facts
-from canvas_daemon.journal.meta import Key, Meta
 from canvas_daemon.journal.reviews import Reviews
+from canvas_daemon.journal.table import Key, Meta
 from canvas_daemon.study.cards import Memory
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.study.facts import (

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from canvas_daemon.journal.meta import Key, Meta
-from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.journal.table import ANY_OF, Key, Meta, Table, as_list, encode
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Fired, Published
-from canvas_daemon.study.triggers import CRAM
+from canvas_daemon.study.triggers import AHEAD, CRAM
 
 _CRAMS_ASKED = Key("crams_asked", list[str])
 
@@ -20,16 +19,20 @@ class Offers(Table):
     def was_offered(self, card: str) -> bool:
         return bool(self._column("SELECT 1 FROM offers WHERE card = ? LIMIT 1", card))
 
-    def of(self, card: str, until: Day) -> list[tuple[str, Day]]:
-        """Their keys and days, latest first. Within a day, a cram comes after the triggers."""
+    def latest_of(self, card: str, until: Day) -> tuple[str, Day] | None:
+        """Its key and day. Within a day, a trigger's goes before a cram's."""
         query = """
             SELECT key, offers.day FROM offers JOIN published USING (name)
             WHERE card = ? AND offers.day <= ?
             ORDER BY offers.day DESC, json_extract(CAST(body AS TEXT), '$.trigger') = ?, at DESC"""
-        return self._db.execute(query, (card, until, CRAM)).fetchall()
+        return next(self._db.execute(query, (card, until, CRAM)), None)
 
     def published(self, name: str) -> Published | None:
         return self._one(Published, "SELECT body FROM published WHERE name = ?", name)
+
+    def published_from(self, day: Day) -> list[Published]:
+        query = "SELECT body FROM published WHERE day >= ? ORDER BY day, rowid"
+        return self._all(Published, query, day)
 
     def published_for(self, day: Day) -> list[Published]:
         return self._all(Published, "SELECT body FROM published WHERE day = ? ORDER BY rowid", day)
@@ -37,6 +40,11 @@ class Offers(Table):
     def firings_since(self, day: Day) -> list[Fired]:
         query = "SELECT at, day, clock FROM firings WHERE day >= ?"
         return [Fired(*row) for row in self._db.execute(query, (day,))]
+
+    def last_fired_at(self) -> Instant:
+        """Not counting a firing for a later day."""
+        query = "SELECT at FROM firings WHERE clock != ? ORDER BY rowid DESC LIMIT 1"
+        return int(self._column(query, AHEAD)[0])
 
     def put_firing(self, fired: Fired) -> None:
         self._run("INSERT INTO firings VALUES (?, ?, ?)", fired.at, fired.day, fired.clock)

@@ -35,7 +35,7 @@ class Reviews(Table):
         return self._one(Review, query, card)
 
     def count(self, since: Instant | None = None) -> int:
-        if since is None:
+        if since is None:  # Far quicker than counting an index.
             return int(self._column("SELECT count(*) FROM reviews")[0])
         return int(self._column("SELECT count(*) FROM reviews WHERE at >= ?", since)[0])
 

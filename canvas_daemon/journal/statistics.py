@@ -1,8 +1,7 @@
 """Questions across tables, for today's page and the memory maps. Spans include only their start."""
 
 from canvas_daemon.journal.table import Table
-from canvas_daemon.study.days import Day, Instant
-from canvas_daemon.study.facts import Published
+from canvas_daemon.study.days import Instant
 from canvas_daemon.study.ratings import Rating
 
 # A mark that was found when its file was adopted says nothing about the day it is dated.
@@ -35,10 +34,6 @@ class Statistics(Table):
             SELECT (SELECT count(*) FROM reviews) - (SELECT count(*) FROM reviews WHERE at >= ?2),
                 total(rating), total(seq) FROM reviews WHERE at >= ?1 AND at < ?2"""
         return repr(self._db.execute(query, (start, end)).fetchone())
-
-    def published_from(self, day: Day) -> list[Published]:
-        query = "SELECT body FROM published WHERE day >= ? ORDER BY day, rowid"
-        return self._all(Published, query, day)
 
     def files_with_cards(self, outside: str) -> dict[str, str]:
         """Each one's path, and the digest of its bytes when it was last read."""

@@ -1,9 +1,10 @@
-"""What the journal's tables share: one connection, and values stored as JSON."""
+"""What the journal's tables share, and the table of small values that are kept between runs."""
 
 import sqlite3
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -41,3 +42,24 @@ class Table:
 
     def _run(self, query: str, *values: object) -> None:
         self._db.execute(query, values)
+
+
+@dataclass(frozen=True)
+class Key(Generic[T]):
+    """Declared by the one module that owns the value. The name is stored."""
+
+    name: str
+    kind: type[T]
+
+
+class Meta(Table):
+    """Its values are no facts: a restored journal has none."""
+
+    def get(self, key: Key[T]) -> T | None:
+        return self._one(key.kind, "SELECT body FROM meta WHERE key = ?", key.name)
+
+    def set(self, key: Key[T], value: T | None) -> None:
+        if value is None:
+            self._run("DELETE FROM meta WHERE key = ?", key.name)
+        else:
+            self._run("INSERT OR REPLACE INTO meta VALUES (?, ?)", key.name, encode(value))

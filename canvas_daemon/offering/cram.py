@@ -29,9 +29,7 @@ def cram_where_asked(journal: Journal, setup: Setup, now: Instant) -> None:
 
 def cram(journal: Journal, setup: Setup, path: str, now: Instant) -> None:
     today, scheduler = setup.calendar.day(now), journal.scheduler
-    here = (
-        place.card for place in journal.appearances.in_file(path) if place.live and not place.offer
-    )
+    here = (each.card for each in journal.appearances.of_cards_in(path))
     cards = [card for card in journal.cards.many(here) if not card.suspended]
     if not cards:
         raise ProblemError(

@@ -6,9 +6,10 @@ from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.cards import Cards
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.offering.choice import Choice, choose_quickly
+from canvas_daemon.offering.choice import Choice, choose_quickly, misses_to_explore
 from canvas_daemon.offering.offers import load_of, offer
 from canvas_daemon.offering.policy import note_planning
+from canvas_daemon.offering.publishing import TIDYING_OWED
 from canvas_daemon.offering.timetable import Firing, owed_firing
 from canvas_daemon.study.arranging import arranged
 from canvas_daemon.study.days import Instant
@@ -49,9 +50,8 @@ class ChoosingJob(Job):
         return True
 
 
-def fire_owed(journal: Journal, setup: Setup, choosing: ChoosingJob, now: Instant) -> list[Firing]:
+def fire_owed(journal: Journal, setup: Setup, choosing: ChoosingJob, now: Instant) -> None:
     """On the spot, unless the vault is large or the planner or the graph has a say."""
-    fired: list[Firing] = []
     answered, choosing.answered = choosing.answered, None
     while not choosing.asked and (
         firing := owed_firing(journal.offers, setup.config.triggers, setup.calendar, now)
@@ -65,8 +65,6 @@ def fire_owed(journal: Journal, setup: Setup, choosing: ChoosingJob, now: Instan
             choosing.asked = firing
             break
         fire(journal, setup, firing, choice, now)
-        fired.append(firing)
-    return fired
 
 
 def fire(journal: Journal, setup: Setup, firing: Firing, choice: Choice, now: Instant) -> None:
@@ -79,15 +77,18 @@ def fire(journal: Journal, setup: Setup, firing: Firing, choice: Choice, now: In
     with journal.transaction():
         journal.append(Fired(now, firing.slot.day, firing.slot.clock))
         offer(journal, setup, groups, occasion, now)
+        if not firing.is_ahead:  # Only a firing for today replaces the offers before it.
+            journal.meta.set(TIDYING_OWED, True)
         note_planning(journal, choice.was_full, choice.planner_warning, now)
     log.info("Fired: %d cards offered, %d put off.", len(choice.wants), choice.waiting)
 
 
 def _on_the_spot(journal: Journal, config: Config, firing: Firing) -> Choice | None:
-    if journal.cards.counts()[0] > _MOST_CARDS_ON_THE_SPOT:
+    is_large = journal.cards.counts()[0] > _MOST_CARDS_ON_THE_SPOT
+    if is_large or misses_to_explore(journal, config, firing):
         return None
     choice = choose_quickly(journal, config, firing)
-    return None if choice.was_full or choice.graph_unavailable else choice
+    return None if choice.was_full else choice
 
 
 def _still_current(cards: Cards, choice: Choice) -> Choice:

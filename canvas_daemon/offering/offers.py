@@ -50,7 +50,7 @@ def offer(
     meanings: dict[str, str] = {}
     for surface in SURFACES.values():
         shown = surface(setup.config).show(sets, occasion)
-        meanings |= shown.meanings
+        meanings = shown.meanings | meanings
         for path, data in shown.files.items():
             journal.offers.intend(path, data, now)
     for name, trigger, offered, _ in sets:

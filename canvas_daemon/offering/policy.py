@@ -6,7 +6,7 @@ from contextlib import suppress
 from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.table import Key
 from canvas_daemon.locales import Message, msg
 from canvas_daemon.personalising.learner import learner_of
 from canvas_daemon.study.days import Instant

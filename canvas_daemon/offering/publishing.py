@@ -1,13 +1,12 @@
 """Writing to `Reviews/` what the journal says that the surfaces should show."""
 
 import logging
-from collections.abc import Sequence
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.offers import Offers
-from canvas_daemon.offering.timetable import Firing
+from canvas_daemon.journal.table import Key
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Published
 from canvas_daemon.surfaces.registry import SURFACES
@@ -17,6 +16,8 @@ from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workspace.setup import Setup
 
 log = logging.getLogger(__name__)
+
+TIDYING_OWED = Key("tidying_owed", bool)
 
 
 def write_intended(offers: Offers, folder: ReviewsFolder) -> list[str]:
@@ -39,14 +40,14 @@ def write_feedback(journal: Journal, folder: ReviewsFolder, config: Config) -> N
         journal.offers.feedback_written(published.name)
 
 
-def tidy(offers: Offers, setup: Setup, fired: Sequence[Firing], now: Instant) -> None:
-    """A firing for today takes the place of the offers before it. One for a later day does not."""
-    if any(not firing.is_ahead for firing in fired):
+def tidy(journal: Journal, setup: Setup, now: Instant) -> None:
+    if journal.meta.get(TIDYING_OWED):
         for surface in SURFACES.values():
             try:
-                surface(setup.config).tidy(setup.vault, offers, setup.calendar, now)
+                surface(setup.config).tidy(setup.vault, journal.offers, setup.calendar, now)
             except ProblemError as problem:
                 log.warning("%s", problem)  # Old files in the way do no harm.
+        journal.meta.set(TIDYING_OWED, None)
 
 
 def _outcomes(journal: Journal, published: Published) -> list[Outcome]:

@@ -15,7 +15,7 @@ from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.formats.canvas.writing import dump_canvas
 from canvas_daemon.formats.saved import UnreadableError
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.table import Key
 from canvas_daemon.pages.memory_map import Band, band_of, is_unedited, memory_map
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.ids import digest
@@ -127,14 +127,12 @@ def _planned(journal: Journal, vault: Path, before: _Progress, rules: str) -> _P
 def _bands(journal: Journal, path: str, today: Day) -> dict[str, list[Band]]:
     """By where cards are seen, not where they are shown from, so that a copy is coloured too."""
     recall = partial(journal.scheduler.recall, day=today)
-    places = [
-        place for place in journal.appearances.in_file(path) if place.live and not place.offer
-    ]
-    cards = {card.id: card for card in journal.cards.many(place.card for place in places)}
+    appearances = journal.appearances.of_cards_in(path)
+    cards = {card.id: card for card in journal.cards.many(each.card for each in appearances)}
     bands = defaultdict(list)
-    for place in places:
-        if card := cards.get(place.card):
-            bands[place.anchor].append(band_of(card, recall))
+    for appearance in appearances:
+        if card := cards.get(appearance.card):
+            bands[appearance.anchor].append(band_of(card, recall))
     return bands
 
 

@@ -3,7 +3,7 @@
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.formats.canvas.writing import dump_canvas
-from canvas_daemon.journal.meta import Key, Meta
+from canvas_daemon.journal.table import Key, Meta
 from canvas_daemon.pages.start_here import start_here
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.writing import ReviewsFolder

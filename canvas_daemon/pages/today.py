@@ -81,7 +81,7 @@ def _sittings(
     sittings = []
     offered: dict[str, Card] = {}
     left: dict[str, float] = {}
-    for published in journal.statistics.published_from(day):
+    for published in journal.offers.published_from(day):
         cards = journal.cards.many(offer.card for offer in published.offers)
         if not cards or not (path := _whereabouts(journal.appearances, vault, published)):
             continue
@@ -103,9 +103,9 @@ def _whereabouts(appearances: Appearances, vault: Path, published: Published) ->
     """None if it was deleted, or archived because a later firing took over its cards."""
     if (vault / (path := layout.review_canvas(published.name))).exists():
         return path
-    places = appearances.of(published.offers[0].key)
-    paths = (p.file for p in places if p.live and not layout.is_inside(p.file, layout.ARCHIVE))
-    # A place is as the last scan saw it, and the canvas may have been archived since.
+    copies = appearances.of(published.offers[0].key)
+    paths = (p.file for p in copies if p.live and not layout.is_inside(p.file, layout.ARCHIVE))
+    # An appearance is as the last scan saw it, and the canvas may have been archived since.
     return min((path for path in paths if (vault / path).exists()), default=None)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from canvas_daemon.config.schema import Triggers
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.table import Key
 from canvas_daemon.pages.today_charts import first_day_shown
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar, Day

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.quoting import callout, excerpt
-from canvas_daemon.locales import Message
-from canvas_daemon.locales.message import joined, msg
-from canvas_daemon.locales.words import Words, words_in
+from canvas_daemon.locales import Message, Words, joined, msg, words_in
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day
 from canvas_daemon.study.triggers import CRAM

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.journal.meta import Key, Meta
+from canvas_daemon.journal.table import Key, Meta
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.reading import MAX_NOTE_BYTES, read_file

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.table import Key
 from canvas_daemon.personalising.drops import (
     RECEIPTS,
     Arrivals,

@@ -11,7 +11,7 @@ from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.journal.facts import Facts
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.memories import Rehearsal
-from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.table import Key
 from canvas_daemon.locales.words import words_in
 from canvas_daemon.personalising.files import (
     imports_stamp,

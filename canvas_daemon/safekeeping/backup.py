@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.table import Key
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.backup import append_to_backup, backup_sizes, read_backup
 

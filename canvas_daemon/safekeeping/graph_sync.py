@@ -7,7 +7,7 @@ from canvas_daemon import graph
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.graph.target import Applied
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.meta import Key
+from canvas_daemon.journal.table import Key
 from canvas_daemon.study.days import Instant
 from canvas_daemon.workers.jobs import Job
 from canvas_daemon.workers.worker import Call

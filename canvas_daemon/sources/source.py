@@ -8,10 +8,9 @@ from wcmatch import glob
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats.saved import SavedFile
-from canvas_daemon.study.appearances import Marks
+from canvas_daemon.study.appearances import Marks, Sighting
 from canvas_daemon.study.facts import Link
 from canvas_daemon.study.responses import Gesture
-from canvas_daemon.study.sightings import Sighting
 from canvas_daemon.vault import layout, scanning
 
 _GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.IGNORECASE | glob.FORCEUNIX

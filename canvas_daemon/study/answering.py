@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from canvas_daemon.study.appearances import suffix_of
 from canvas_daemon.study.days import DAY, Calendar, Day, Instant
-from canvas_daemon.study.facts import Answer, Corrected, Review, Reviewed, TakenBack, Verdict
+from canvas_daemon.study.facts import Corrected, Review, Reviewed, TakenBack, TypedAnswer, Verdict
 from canvas_daemon.study.responses import (
-    Copy,
+    Provenance,
     Rated,
     Response,
     Submitted,
-    Typed,
+    Suspended,
     Undone,
     Ungraded,
     Withdrawn,
@@ -59,21 +59,24 @@ class Judge:
         own = [review for review in history if response.offer and review.offer == response.offer]
         if response.copy and response.copy.is_new:
             return any(review.file != response.file for review in own)
-        # The first surface to answer an offer is the only one that can think again.
-        elsewhere = any(
-            suffix_of(review.file or "") != suffix_of(response.file or "") for review in own
+        if isinstance(response.gesture, Submitted | Undone | Suspended):
+            return False
+        # The first surface to answer an offer is the only one that can think again. An answer
+        # from well before a request was only slow to arrive, and the request was a new review.
+        return any(
+            review.at - response.at <= self.correction_ms
+            if review.file is None
+            else suffix_of(review.file) != suffix_of(response.file or "")
+            for review in own
         )
-        return elsewhere and isinstance(response.gesture, Rated | Withdrawn | Typed | Ungraded)
 
-    def open_offer(
-        self, offers: Sequence[tuple[str, Day]], history: Sequence[Review]
-    ) -> str | None:
-        """The first that is unanswered, unless the card has been reviewed on a day since."""
-        answered = {review.offer for review in history}
-        last_day = self.calendar.day(history[-1].at) if history else 0
-        return next((key for key, day in offers if key not in answered and day >= last_day), None)
+    def is_open(self, offer: str, day: Day, history: Sequence[Review]) -> bool:
+        """Unanswered, and not overtaken by a review on a later day."""
+        return not any(each.offer == offer or self.calendar.day(each.at) > day for each in history)
 
-    def is_attempt(self, answer: Answer, known: Answer | None, history: Sequence[Review]) -> bool:
+    def is_attempt(
+        self, answer: TypedAnswer, known: TypedAnswer | None, history: Sequence[Review]
+    ) -> bool:
         """Whether text that has changed is the learner answering."""
         if known and known.text and known.file != answer.file and answer.at < known.at:
             return False  # An earlier draft, in a conflict copy.
@@ -107,7 +110,9 @@ class Judge:
             trains=response.trains,
         )
 
-    def _is_echo(self, response: Response, rated: Rated, copy: Copy, own: Sequence[Review]) -> bool:
+    def _is_echo(
+        self, response: Response, rated: Rated, copy: Provenance, own: Sequence[Review]
+    ) -> bool:
         """Whether this is a review that we have, reaching another copy of its file."""
         if not own:
             return False
@@ -173,7 +178,7 @@ class Judge:
         near = [
             each
             for each in history
-            if not _is_final(each)
+            if each.verdict.basis != "api"
             and (any_offer or each.offer == review.offer)
             and self._is_near(each, review.at)
         ]
@@ -197,7 +202,3 @@ def _strength(verdict: Verdict) -> int:
     if verdict.score is None:
         return _CHOSEN
     return _BY_GRADER if verdict.basis == "grader" else _BY_SCORE
-
-
-def _is_final(review: Review) -> bool:
-    return review.verdict.basis == "api"

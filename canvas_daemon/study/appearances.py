@@ -1,4 +1,4 @@
-"""What was last seen of a card or an offer in one file, against which a change shows."""
+"""What a source sees in a file, and what was last seen there, against which a change shows."""
 
 from msgspec import field
 
@@ -75,3 +75,20 @@ class FileRecord(Value, frozen=True):
 def suffix_of(file: str) -> str:
     """It says which source and which surface read the file."""
     return file[file.rfind(".") :].lower()
+
+
+class Sighting(Value, frozen=True):
+    """Something that is, or could become, a card."""
+
+    anchor: str
+    part: str
+    face: Face
+    content: str
+    marks: Marks
+    qualifies: bool
+    """It has what makes a card. One that is a card already stays one without it."""
+    attached: str = ""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.anchor, self.part

@@ -19,7 +19,13 @@ KEYED = "key"
 """Starts the id of a review that came with an idempotency key."""
 
 
-_STORED_AS = {"file": "canvas", "anchor": "node_id", "mark": "colour", "basis": "source"}
+_STORED_AS = {
+    "file": "canvas",
+    "anchor": "node_id",
+    "mark": "colour",
+    "basis": "source",
+    "assessment": "marking",
+}
 
 
 class Value(Struct, frozen=True, omit_defaults=True, rename=_STORED_AS, forbid_unknown_fields=True):
@@ -99,7 +105,7 @@ class Assessment(Value, frozen=True):
     """The same, for any language. Older facts have none."""
 
 
-class Answer(Value, frozen=True):
+class TypedAnswer(Value, frozen=True):
     """The latest text typed for one offer, or for one card in its source."""
 
     card: str
@@ -109,7 +115,7 @@ class Answer(Value, frozen=True):
     file: str
     response_ms: int | None = None
     trains: bool = True
-    marking: Assessment | None = None
+    assessment: Assessment | None = None
 
     @property
     def slot(self) -> str:
@@ -192,7 +198,7 @@ class TakenBack(Event, frozen=True, tag="taken_back"):
 
 
 class Answered(Event, frozen=True, tag="answer"):
-    answer: Answer
+    answer: TypedAnswer
 
 
 class Fired(Event, frozen=True, tag="firing"):

@@ -5,10 +5,9 @@ from collections.abc import Callable, Container, Iterable, Sequence
 
 from rapidfuzz import fuzz, utils
 
-from canvas_daemon.study.appearances import Appearance, Marks
+from canvas_daemon.study.appearances import Appearance, Marks, Sighting
 from canvas_daemon.study.facts import Face
 from canvas_daemon.study.parts import HIGHLIGHT, REVERSE, line_of, term_of
-from canvas_daemon.study.sightings import Sighting
 
 _RANDOM_ID_LENGTH = 12  # Obsidian's ids have 16 random digits; "n1" recurs by chance.
 _COMPARED_CHARACTERS = 1000
@@ -57,12 +56,12 @@ def is_random_id(anchor: str) -> bool:
 
 def is_copy(sightings: Iterable[Sighting], namesakes: Iterable[Appearance]) -> bool:
     """Whether a file shares an anchor and its content, with another."""
-    known = {(place.key, place.content) for place in namesakes}
+    known = {(each.key, each.content) for each in namesakes}
     return any((sighting.key, sighting.content) in known for sighting in sightings)
 
 
-def is_mere_namesake(sighting: Sighting, place: Appearance) -> bool:
-    related = place.face is not None and are_related(place.face, sighting.face)
+def is_mere_namesake(sighting: Sighting, appearance: Appearance) -> bool:
+    related = appearance.face is not None and are_related(appearance.face, sighting.face)
     return not related and not is_random_id(sighting.anchor)
 
 
@@ -78,8 +77,8 @@ def by_content(
     if any(twin.live and twin.marks.mark == marks.mark for twin in twins):
         # Pasted from a living card: it must not rate a dormant twin that had another mark.
         twins = [twin for twin in twins if twin.marks == marks]
-    latest_first = sorted(twins, key=lambda place: -place.marked_at)
-    return next((place.card for place in latest_first if not is_placed(place.card)), None)
+    latest_first = sorted(twins, key=lambda appearance: -appearance.marked_at)
+    return next((each.card for each in latest_first if not is_placed(each.card)), None)
 
 
 def former_parts(
@@ -88,10 +87,10 @@ def former_parts(
     """Which of its anchor's lost cards each part that is new there was before an edit."""
     matches = sorted(
         (
-            (-closeness, not place.live, index, other)
+            (-closeness, not each.live, index, other)
             for index, sighting in enumerate(new)
-            for other, place in enumerate(lost)
-            if (closeness := _closeness(sighting, place))
+            for other, each in enumerate(lost)
+            if (closeness := _closeness(sighting, each))
         )
     )
     former: dict[int, int] = {}
@@ -100,20 +99,20 @@ def former_parts(
             former[index] = other
     # A card that changes its kind, as when a word is first highlighted, is still that card.
     if none_survives and not former and not line_of(new[0].part):
-        return [(new[0], place) for place in lost if place.live and not line_of(place.part)][:1]
+        return [(new[0], each) for each in lost if each.live and not line_of(each.part)][:1]
     return [(new[index], lost[other]) for index, other in former.items()]
 
 
-def _closeness(sighting: Sighting, place: Appearance) -> int:
+def _closeness(sighting: Sighting, appearance: Appearance) -> int:
     """Zero if the two are different cards."""
-    face, was = sighting.face, place.face
+    face, was = sighting.face, appearance.face
     if was is None:
         return 0
-    if line_of(sighting.part) or line_of(place.part):
-        likeness = _likeness_of_pairs(sighting.part, face, place.part, was)
+    if line_of(sighting.part) or line_of(appearance.part):
+        likeness = _likeness_of_pairs(sighting.part, face, appearance.part, was)
         # Many lines may share a back, so that alone does not bring back a deleted one.
-        return likeness + (face == was) if place.live or likeness > 1 else 0
-    if sighting.part[:1] == place.part[:1] == HIGHLIGHT:
+        return likeness + (face == was) if appearance.live or likeness > 1 else 0
+    if sighting.part[:1] == appearance.part[:1] == HIGHLIGHT:
         return face.front == was.front or _likeness(face.back or "", was.back or "") >= 75
     return 0
 
@@ -129,7 +128,7 @@ def _likeness_of_pairs(part: str, face: Face, other_part: str, other: Face) -> i
 
 def has_diverged(face: Face, elsewhere: Sequence[Appearance]) -> bool:
     """Whether this copy of a card has become something else while the card lives on."""
-    others = [place.face for place in elsewhere if place.live and place.face]
+    others = [each.face for each in elsewhere if each.live and each.face]
     return bool(others) and not any(are_related(face, other) for other in others)
 
 
@@ -144,17 +143,17 @@ def baseline(
     None means that its marks only set the baseline: this is a copy, or they were seen before.
     """
     known = [here, *elsewhere] if here else list(elsewhere)
-    if any(place.marks == marks for place in known):
+    if any(each.marks == marks for each in known):
         return None
-    if any(place.live for place in elsewhere):
+    if any(each.live for each in elsewhere):
         return here or next((p for p in elsewhere if (p.file, p.anchor) in just_left), None)
-    return max(known, key=lambda place: place.marked_at, default=None)
+    return max(known, key=lambda appearance: appearance.marked_at, default=None)
 
 
-def shown_copy(places: Sequence[Appearance], path: str, anchor: str) -> Appearance | None:
+def shown_copy(appearances: Sequence[Appearance], path: str, anchor: str) -> Appearance | None:
     """The copy that a card shows: the one edited last, or else the one it is in already."""
     return min(
-        (place for place in places if place.live),
+        (each for each in appearances if each.live),
         key=lambda p: (-p.edited_at, (p.file, p.anchor) != (path, anchor), len(p.file), p.file),
         default=None,
     )

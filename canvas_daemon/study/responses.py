@@ -50,7 +50,7 @@ class Suspended(Value, frozen=True):
 Gesture: TypeAlias = Rated | Submitted | Withdrawn | Undone | Typed | Ungraded | Suspended
 
 
-class Copy(NamedTuple):
+class Provenance(NamedTuple):
     """About the file that a response was read from, which may be one of several copies."""
 
     was_blank: bool
@@ -70,4 +70,4 @@ class Response(NamedTuple):
     """The learner's answer, as it now stands."""
     response_ms: int | None = None
     trains: bool = True
-    copy: Copy | None = None
+    copy: Provenance | None = None

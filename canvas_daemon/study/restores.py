@@ -18,14 +18,16 @@ class Change(NamedTuple):
     after: Appearance
 
 
-def marks_state(place: Appearance) -> str:
-    marks: Marks = place.marks
-    return digest(place.offer or place.card, marks.mark, marks.front_mark, marks.score, marks.text)
+def marks_state(appearance: Appearance) -> str:
+    marks: Marks = appearance.marks
+    return digest(
+        appearance.offer or appearance.card, marks.mark, marks.front_mark, marks.score, marks.text
+    )
 
 
-def file_state(places: Iterable[Appearance]) -> str:
+def file_state(appearances: Iterable[Appearance]) -> str:
     """The same for every copy and every name of a file that carries the same marks."""
-    marked = sorted(marks_state(place) for place in places if not place.is_blank)
+    marked = sorted(marks_state(each) for each in appearances if not each.is_blank)
     return digest(*marked) if marked else _NOTHING_MARKED
 
 
@@ -81,8 +83,10 @@ def states_in(facts: Iterable[Fact]) -> set[str]:
                     paths[fact.card] = fact.file
                 changed.add(path := paths.get(fact.card, ""))
                 if not isinstance(fact, CardDormant):
-                    place = Appearance(path, "", fact.card, Marks(fact.mark, fact.score), fact.at)
-                    in_file[path][fact.card] = place
-                    states.add(marks_state(place))
+                    appearance = Appearance(
+                        path, "", fact.card, Marks(fact.mark, fact.score), fact.at
+                    )
+                    in_file[path][fact.card] = appearance
+                    states.add(marks_state(appearance))
         states.update(file_state(in_file[path].values()) for path in changed)
     return states

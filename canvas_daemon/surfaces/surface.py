@@ -11,7 +11,7 @@ from canvas_daemon.journal.offers import Offers
 from canvas_daemon.study.appearances import UNMARKED, Marks
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar, Day, Instant
-from canvas_daemon.study.facts import Answer, Published, Review
+from canvas_daemon.study.facts import Published, Review, TypedAnswer
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.responses import Gesture
 from canvas_daemon.study.triggers import Want
@@ -55,13 +55,13 @@ class Shown(NamedTuple):
     files: dict[str, bytes]
     """By path, in the order in which to create them."""
     meanings: dict[str, str]
-    """By the name of a set, a digest for `Published.meaning`."""
+    """By the name of a set, a digest for `Published.meaning`, which keeps the first surface's."""
 
 
 class Outcome(NamedTuple):
     card: Card | None
     review: Review | None = None
-    answer: Answer | None = None
+    answer: TypedAnswer | None = None
 
 
 class Surface(ABC):

@@ -1,5 +1,7 @@
 """A review over HTTP and a review canvas share one offer."""
 
+from datetime import timedelta
+
 import pytest
 
 from tests.desk import AGAIN, BIOLOGY, CYAN, EASY, GOOD, GREEN, RED, YELLOW
@@ -53,6 +55,14 @@ def test_nor_does_text_that_was_still_resting(desk, api, gene):
     assert (ratings(desk), desk.status().answers_to_grade) == ([GOOD], 0)
 
 
+def test_an_earlier_answer_that_syncs_late_still_counts(desk, api, gene):
+    answered_at = desk.now + timedelta(minutes=5)
+    desk.wait(hours=3)
+    api.complete("gene", 70)
+    desk.answer(gene, RED, at=answered_at)
+    assert ratings(desk) == [AGAIN, GOOD]
+
+
 def test_a_request_is_a_new_review_whatever_answered_the_offer(desk, api, gene):
     desk.answer(gene, RED)
     api.complete("gene", 70)
@@ -75,11 +85,14 @@ def test_cyan_still_suspends_and_the_source_can_still_be_rated(desk, api, gene):
     assert ratings(desk) == [GOOD, AGAIN]
 
 
-def test_the_days_offer_closes_before_a_crams(desk, api, gene):
-    desk.json("cram", BIOLOGY, "--now", desk.now.isoformat())
+def test_the_days_offer_closes_and_a_crams_does_not(desk, api, gene):
+    (path,) = desk.json("cram", BIOLOGY, "--now", desk.now.isoformat())["published"]
+    api.complete("gene", 70)
     api.complete("gene", 70)
     desk.answer(gene, RED)
-    assert ratings(desk) == [GOOD]
+    (asked,) = (each for each in desk.read(path)["nodes"] if each.get("text") == "Gene")
+    desk.colour(asked["id"], GREEN, path)
+    assert ratings(desk) == [GOOD] * 3
 
 
 def test_an_offer_for_a_later_day_stays_open(desk, api):

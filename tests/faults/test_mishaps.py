@@ -5,6 +5,8 @@ from datetime import timedelta
 
 import pytest
 
+from canvas_daemon.offering.firing import ChoosingJob, fire_owed
+from canvas_daemon.study.days import to_instant
 from tests.desk import AGAIN, BIOLOGY, CYAN, EASY, GOOD, GREEN, PURPLE, RED, YELLOW, edge, node
 
 COPY = "Study/Biology 1.canvas"
@@ -306,3 +308,12 @@ def test_fixing_a_typo_in_yesterdays_coloured_answer_adds_nothing(desk):
     desk.answer(offer, text="Lyon")
     desk.wait(minutes=1)
     assert desk.ratings() == [AGAIN]
+
+
+def test_a_stop_between_firing_and_tidying_leaves_one_canvas_to_answer(desk):
+    offered(desk)
+    desk.now += timedelta(days=1)
+    with desk.open() as workspace, workspace.writing(now := to_instant(desk.now)) as journal:
+        fire_owed(journal, workspace.setup, ChoosingJob(workspace.setup), now)
+    desk.wait(minutes=5)
+    assert desk.offers() == desk.todays_offers() != []

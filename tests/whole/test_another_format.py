@@ -4,11 +4,10 @@ import pytest
 
 from canvas_daemon.sources.registry import SOURCES
 from canvas_daemon.sources.source import Contents, Source
-from canvas_daemon.study.appearances import Marks
+from canvas_daemon.study.appearances import Marks, Sighting
 from canvas_daemon.study.facts import Face, Verdict
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.responses import Rated, Withdrawn
-from canvas_daemon.study.sightings import Sighting
 from canvas_daemon.surfaces.registry import SURFACES
 from canvas_daemon.surfaces.surface import Shown, Surface
 from tests.desk import EASY, GREEN, HARD, RED

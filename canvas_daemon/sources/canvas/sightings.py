@@ -9,12 +9,11 @@ from canvas_daemon.config.schema import Study
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.model import OFFER_NODE, YELLOW, Canvas, Node
 from canvas_daemon.sources.canvas.faces import Faces, faces_of, is_note, shown_text
-from canvas_daemon.sources.canvas.surroundings import adjacent_to, edge_questions
+from canvas_daemon.sources.canvas.links import adjacent_to, edge_questions
 from canvas_daemon.sources.syntax.score import split_score
-from canvas_daemon.study.appearances import UNMARKED, Marks
+from canvas_daemon.study.appearances import UNMARKED, Marks, Sighting
 from canvas_daemon.study.facts import Adjacent, Face
 from canvas_daemon.study.ids import digest
-from canvas_daemon.study.sightings import Sighting
 
 
 def learners_nodes(canvas: Canvas) -> list[Node]:

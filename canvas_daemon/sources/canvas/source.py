@@ -1,7 +1,5 @@
 """A study canvas to sightings, and a change of its colours to gestures."""
 
-from functools import cached_property
-
 from canvas_daemon.formats.canvas.model import Canvas
 from canvas_daemon.formats.canvas.reading import parse_canvas
 from canvas_daemon.formats.saved import SavedFile
@@ -9,10 +7,8 @@ from canvas_daemon.sources.canvas.colours import gestures_between, ratings_by_co
 from canvas_daemon.sources.canvas.links import links_on
 from canvas_daemon.sources.canvas.sightings import cards_on, is_tagged, notes_shown
 from canvas_daemon.sources.source import Contents, ReadNotes, Source, matches
-from canvas_daemon.study.appearances import Marks
-from canvas_daemon.study.ratings import Rating
+from canvas_daemon.study.appearances import Marks, Sighting
 from canvas_daemon.study.responses import Gesture
-from canvas_daemon.study.sightings import Sighting
 from canvas_daemon.vault import layout
 
 
@@ -33,7 +29,7 @@ class CanvasSource(Source):
 
     def gestures(self, before: Marks, after: Marks) -> list[Gesture]:
         # Here, wiping an answer makes room for the next one and takes nothing back.
-        return gestures_between(before, after, self._ratings, self.config.rating.bands)
+        return gestures_between(before, after, self.config.rating)
 
     def is_studied(self, path: str, *, tagged: bool) -> bool:
         study = self.config.study
@@ -42,8 +38,5 @@ class CanvasSource(Source):
         return tagged or matches(path, study.include)
 
     def sightings(self, canvas: Canvas, notes: ReadNotes) -> list[Sighting]:
-        return cards_on(canvas, notes(notes_shown(canvas)), self._ratings, self.config.study)
-
-    @cached_property
-    def _ratings(self) -> dict[str, Rating]:
-        return ratings_by_colour(self.config.rating.colours)
+        colours = ratings_by_colour(self.config.rating.colours)
+        return cards_on(canvas, notes(notes_shown(canvas)), colours, self.config.study)

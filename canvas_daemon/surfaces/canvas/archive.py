@@ -16,11 +16,11 @@ _KEPT_UNANSWERED = 30 * DAY
 
 
 def archive(vault: Path, offers: Offers, calendar: Calendar, now: Instant) -> None:
-    """Canvases published before now move to the archive; untouched ones leave it after a month."""
-    folder = ReviewsFolder(vault)
+    """Earlier canvases move to the archive; untouched ones leave it after a month."""
+    folder, fired_at = ReviewsFolder(vault), offers.last_fired_at()
     for path, file in _review_canvases(vault, layout.REVIEWS):
         published = offers.published(file.stem)
-        if published and _stays(published, calendar, now):
+        if published and _stays(published, calendar, fired_at, now):
             continue
         with suppress(FileNotFoundError):
             edited_lately = abs(now - file.stat().st_mtime * 1000) < _IN_USE
@@ -36,11 +36,11 @@ def archive(vault: Path, offers: Offers, calendar: Calendar, now: Instant) -> No
             folder.delete(layout.feedback_note(name))
 
 
-def _stays(published: Published, calendar: Calendar, now: Instant) -> bool:
+def _stays(published: Published, calendar: Calendar, fired_at: Instant, now: Instant) -> bool:
     today = calendar.day(now)
     if published.trigger == CRAM:  # No firing takes its place.
         return published.day >= today or abs(now - published.at) < _IN_USE
-    return published.at == now or is_standing(published, today, calendar)
+    return published.at == fired_at or is_standing(published, today, calendar)
 
 
 def _review_canvases(vault: Path, folder: str) -> Iterator[tuple[str, Path]]:

@@ -68,14 +68,14 @@ def _section(outcome: Outcome, style: Style) -> str:
             "To bring it back, take the cyan off, or rate the card on its own canvas."
         )
         return callout("note", words.gettext("Suspended"), remedy)
-    marking = answer.marking if answer else None
-    remarks = _remarks(marking, words) if marking else []
+    assessment = answer.assessment if answer else None
+    remarks = _remarks(assessment, words) if assessment else []
     if review:
-        result = _rated(card, review, marking, remarks, words)
-    elif marking and not marking.sure:
+        result = _rated(card, review, assessment, remarks, words)
+    elif assessment and not assessment.sure:
         ask = words.gettext("The grader is unsure. Compare with the back, and colour your answer.")
         result = callout("question", words.gettext("Not sure"), "\n".join([ask, *remarks]))
-    elif marking:
+    elif assessment:
         result = callout("note", words.gettext("Not counted"), "\n".join(remarks))
     elif answer and answer.text and not markdown.has_words(card.back or ""):
         result = callout(
@@ -110,10 +110,10 @@ def _why_ungraded(card: Card, words: Words) -> str:
 
 
 def _rated(
-    card: Card, review: Review, marking: Assessment | None, remarks: list[str], words: Words
+    card: Card, review: Review, assessment: Assessment | None, remarks: list[str], words: Words
 ) -> str:
     if review.verdict.basis == "grader":
-        if marking and not marking.sure:
+        if assessment and not assessment.sure:
             capped = words.gettext("The grader is unsure, so it gives no more than Hard.")
             unsure = words.gettext("The grader is unsure. Compare with the back.")
             remarks = [capped if review.rating == Rating.HARD else unsure, *remarks]
@@ -131,18 +131,18 @@ def _verdict(verdict: Verdict, words: Words) -> str:
     return f"{words.rating(verdict.rating)} · {basis}"
 
 
-def _remarks(marking: Assessment, words: Words) -> list[str]:
+def _remarks(assessment: Assessment, words: Words) -> list[str]:
     remarks = [
         words.render(_FAULTS.get(kind, msg("Wrong: {phrase}")).given(phrase=_phrase(text)))
-        for kind, text in marking.faults
+        for kind, text in assessment.faults
     ]
-    if marking.missing:
+    if assessment.missing:
         comma = words.pgettext("between phrases", "; ")
-        phrases = comma.join(map(_phrase, marking.missing[:_MOST_MISSING]))
+        phrases = comma.join(map(_phrase, assessment.missing[:_MOST_MISSING]))
         remarks.append(words.gettext("Missing: {phrases}", phrases=phrases))
-    if marking.fallback:
-        message = marking.fallback_message
-        cause = markdown.escaped(words.render(message) if message else marking.fallback)
+    if assessment.fallback:
+        message = assessment.fallback_message
+        cause = markdown.escaped(words.render(message) if message else assessment.fallback)
         remarks.append(
             words.gettext(
                 "The built-in grader stood in for the one you chose: {cause}", cause=cause

@@ -1,7 +1,6 @@
 """Offers to review canvases, and what the learner does on those to gestures."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,12 +20,10 @@ from canvas_daemon.sources.syntax.score import split_score
 from canvas_daemon.study.appearances import Marks
 from canvas_daemon.study.days import Calendar, Instant
 from canvas_daemon.study.facts import Published
-from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.responses import Gesture, Suspended, Withdrawn
 from canvas_daemon.surfaces.canvas.archive import archive
 from canvas_daemon.surfaces.canvas.feedback import feedback_note
-from canvas_daemon.surfaces.canvas.legend import legend
-from canvas_daemon.surfaces.canvas.review_canvas import review_canvas
+from canvas_daemon.surfaces.canvas.review_canvas import legend, review_canvas
 from canvas_daemon.surfaces.canvas.style import Style
 from canvas_daemon.surfaces.surface import Occasion, OfferSet, Outcome, Shown, Surface
 from canvas_daemon.vault import layout
@@ -60,7 +57,7 @@ class CanvasSurface(Surface):
         }
 
     def gestures(self, before: Marks, after: Marks) -> list[Gesture]:
-        gestures = gestures_between(before, after, self._ratings, self.config.rating.bands)
+        gestures = gestures_between(before, after, self.config.rating)
         if suspends := self._suspends(after):
             gestures = [gesture for gesture in gestures if gesture != CLEARED]
         if after.score is None and before.score is not None:
@@ -80,11 +77,8 @@ class CanvasSurface(Surface):
 
     def _suspends(self, marks: Marks) -> bool:
         """Cyan on either node, unless cyan has been made a rating."""
-        return CYAN not in self._ratings and CYAN in (marks.mark, marks.front_mark)
-
-    @cached_property
-    def _ratings(self) -> dict[str, Rating]:
-        return ratings_by_colour(self.config.rating.colours)
+        is_rating = CYAN in ratings_by_colour(self.config.rating.colours)
+        return not is_rating and CYAN in (marks.mark, marks.front_mark)
 
 
 def _marks(question: Node | None, answer: Node | None, before: Marks) -> Marks:

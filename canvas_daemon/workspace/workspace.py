@@ -12,6 +12,7 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.memories import Scheduling
 from canvas_daemon.study.days import Instant
+from canvas_daemon.vault import layout
 from canvas_daemon.vault.scanning import require_vault
 from canvas_daemon.workspace import recovery
 from canvas_daemon.workspace.setup import Setup
@@ -107,6 +108,8 @@ class Workspace:
                     recovery.begin_journal(self.setup, now)
                 self.refresh()
                 require_vault(self.setup.vault, served_before=self.journal.files.any_present())
+                if not any(self.setup.vault.iterdir()):  # New, as the line above has shown.
+                    (self.setup.vault / layout.REVIEWS).mkdir()
                 self.journal.prepare_to_write()
                 yield self.journal
             except (sqlite3.DatabaseError, msgspec.DecodeError) as error:

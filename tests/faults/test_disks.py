@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from canvas_daemon.errors import ProblemError
+from canvas_daemon.vault.writing import ReviewsFolder
 from tests.desk import AGAIN, GOOD, GREEN, RED, Desk, node
 
 UNSHARE = ["unshare", "--map-root-user", "--mount"]
@@ -86,3 +87,9 @@ def test_it_is_reported_and_heals(tmp_path, story, cause):
 
 if __name__ == "__main__":
     globals()[sys.argv[1]](Path(sys.argv[2]), sys.argv[3])
+
+
+def test_nothing_is_written_into_a_mount_point_that_has_just_gone_bare(desk):
+    with pytest.raises(ProblemError, match="Mount its drive"):
+        ReviewsFolder(desk.vault).replace("Reviews/Today.md", "late")
+    assert list(desk.vault.iterdir()) == []

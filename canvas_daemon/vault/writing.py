@@ -14,7 +14,6 @@ from canvas_daemon.locales import msg
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.layout import REVIEWS
 from canvas_daemon.vault.reading import read_file
-from canvas_daemon.vault.scanning import require_vault
 
 # One name, so that whatever a crash leaves behind is found again. Obsidian ignores dot-files.
 _TEMPORARY = ".canvas-daemon.tmp"
@@ -91,7 +90,8 @@ class ReviewsFolder:
                     errno.EACCES, msg("it is a link out of {folder}/", folder=REVIEWS)
                 )
             # Made again in a drive's bare mount point, it would pass for a vault without cards.
-            require_vault(self._root, served_before=True)
+            if not (self._root / REVIEWS).exists() and not any(self._root.iterdir()):
+                raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
             target.parent.mkdir(parents=True, exist_ok=True)
             yield target
         except OSError as error:

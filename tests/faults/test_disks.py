@@ -90,6 +90,6 @@ if __name__ == "__main__":
 
 
 def test_nothing_is_written_into_a_mount_point_that_has_just_gone_bare(desk):
-    with pytest.raises(ProblemError, match="Mount its drive"):
+    with pytest.raises(ProblemError, match="cannot be written"):
         ReviewsFolder(desk.vault).replace("Reviews/Today.md", "late")
     assert list(desk.vault.iterdir()) == []

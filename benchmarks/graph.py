@@ -21,8 +21,8 @@ from string import ascii_lowercase
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.config.schema import Fsrs
 from canvas_daemon.graph import tasks
-from canvas_daemon.graph.opening import opened
 from canvas_daemon.graph.target import GraphTarget
+from canvas_daemon.graph.tasks import opened
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.memories import Scheduling
 from canvas_daemon.study import facts

@@ -1,13 +1,13 @@
 """A review given as a score by another program, counted once however often it is sent."""
 
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import takewhile
-
-from msgspec import Struct
 
 from canvas_daemon.answering.answer import answer
 from canvas_daemon.errors import CommandError
 from canvas_daemon.journal.journal import Journal
+from canvas_daemon.reports.lists import RATING
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.facts import KEYED, Review, Reviewed, Verdict
 from canvas_daemon.study.ids import digest
@@ -25,10 +25,11 @@ class KeyReusedError(CommandError):
     """An idempotency key came back with another request."""
 
 
-class Completion(Struct):
+@dataclass
+class Completed:
     node_id: str
     card: str
-    rating: int
+    rating: int = field(metadata=RATING)
     next_review: datetime
     interval_days: int
     stability: float
@@ -43,7 +44,7 @@ def complete(
     response_ms: int | None,
     key: str | None,
     now: Instant,
-) -> Completion:
+) -> Completed:
     settings = setup.config.rating
     verdict = Verdict("api", rating_of_score(score, settings.bands), score)
     if response_ms is not None:
@@ -68,13 +69,13 @@ def complete(
     return _outcome(journal, name, recorded.review)
 
 
-def _outcome(journal: Journal, name: str, review: Review) -> Completion:
+def _outcome(journal: Journal, name: str, review: Review) -> Completed:
     """As this review left the card, so that a retry gets the answer that it missed."""
     history = journal.reviews.of(review.card)
     earlier = takewhile(lambda each: each.id != review.id and each.at <= review.at, history)
     before = journal.scheduler.replay(review.card, ((each.at, each.rating) for each in earlier))
     memory = journal.scheduler.after(review.card, before, review.rating, review.at)
-    return Completion(
+    return Completed(
         node_id=name,
         card=review.card,
         rating=review.rating.value,

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Mapping
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from canvas_daemon.api.completion import DormantCardError, KeyReusedError
@@ -18,6 +20,16 @@ _STATUS_AND_FIELD: dict[type[ProblemError], tuple[int, str]] = {
     DormantCardError: (409, "node_id"),
     KeyReusedError: (409, "Idempotency-Key"),
 }
+
+
+class Refusal(BaseModel):
+    detail: str
+    remedy: str
+    field: str | None = Field(description="The field, parameter or header at fault.")
+
+
+def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": Refusal} for status in statuses}
 
 
 def refusal(

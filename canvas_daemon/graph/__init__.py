@@ -5,6 +5,3 @@ import os
 # Graphiti reads both as it is imported, and every import of it comes through this package.
 os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
 os.environ["PYTHON_DOTENV_DISABLED"] = "true"
-
-TASKS = f"{__name__}.tasks"
-"""For naming its functions to a worker. Importing it would load Graphiti."""

@@ -15,7 +15,7 @@ from graphiti_core.models.nodes import node_db_queries
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.engine import Engine, damaged
 from canvas_daemon.graph.ladybug_driver import LadybugDriver, LadybugError
-from canvas_daemon.graph.rows import Batch, Cursor, Row
+from canvas_daemon.graph.rows import Cursor, Row, RowSet
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.locales import msg
 
@@ -75,7 +75,8 @@ def is_known_damaged(target: GraphTarget) -> bool:
 def set_file_aside(target: GraphTarget) -> Path:
     aside = target.folder / f"damaged-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
     aside.mkdir()
-    for path in _files(target):
+    files = target.folder.glob(f"{target.group_id}.*")
+    for path in sorted(files, key=lambda each: each != graph_file(target)):  # Its logs go last.
         path.rename(aside / path.name)
     return aside
 
@@ -115,15 +116,13 @@ def _damage_report(target: GraphTarget) -> Path:
     return target.folder / f"{target.group_id}.damage"
 
 
-def _files(target: GraphTarget) -> list[Path]:
-    """The database first, then its logs."""
-    return sorted(target.folder.glob(f"{target.group_id}.*"), key=lambda p: p != graph_file(target))
-
-
 class Embedded(Engine):
     driver: LadybugDriver
     facts_at_once = 35_000  # Each commit after a COPY rewrites the end of the table.
     cards_at_once = 5000
+    relation = "-[:RELATES_TO]->({}:RelatesToNode_)-[:RELATES_TO]->".format
+    has_label = "list_contains({}.labels, '{}')".format
+    card_id = """regexp_extract({}.attributes, '"card_id":"([^"]*)"', 1)""".format
 
     def __init__(self, target: GraphTarget) -> None:
         self.target = target
@@ -142,18 +141,6 @@ class Embedded(Engine):
     def file_bytes(self) -> int:
         return graph_file(self.target).stat().st_size
 
-    def relation(self, name: str) -> str:
-        return f"-[:RELATES_TO]->({name}:RelatesToNode_)-[:RELATES_TO]->"
-
-    def has_label(self, node: str, label: str) -> str:
-        return f"list_contains({node}.labels, '{label}')"
-
-    def card_id(self, node: str) -> str:
-        return f"""regexp_extract({node}.attributes, '"card_id":"([^"]*)"', 1)"""
-
-    def cosine_score(self, cosine: float) -> float:
-        return cosine
-
     async def start_afresh(self) -> None:
         if self.driver.run("MATCH (n) RETURN 1 LIMIT 1"):
             await self.driver.close()
@@ -161,16 +148,16 @@ class Embedded(Engine):
                 path.unlink()
             self._open()
 
-    async def write(self, batch: Batch, before: Cursor, after: Cursor) -> None:
+    async def write(self, row_set: RowSet, before: Cursor, after: Cursor) -> None:
         # A failure ends in `close`, which rolls back.
         self.driver.run("BEGIN TRANSACTION")
-        self._write_entities(_with_json(batch.entities))
-        if batch.states:
-            self.driver.run(_SET_STATES, rows=_with_json(batch.states))
-        self._add("Episodic", batch.episodes, _SAVE_EPISODE)
-        self._add("MENTIONS", batch.mentions, _SAVE_MENTION)
-        self._save(_END_RELATION, _with_json(batch.endings))
-        self._add_relations(_with_json(batch.relations))
+        self._write_entities(_with_json(row_set.entities))
+        if row_set.states:
+            self.driver.run(_SET_STATES, rows=_with_json(row_set.states))
+        self._add("Episodic", row_set.episodes, _SAVE_EPISODE)
+        self._add("MENTIONS", row_set.mentions, _SAVE_MENTION)
+        self._save(_END_RELATION, _with_json(row_set.endings))
+        self._add_relations(_with_json(row_set.relations))
         state = msgspec.json.encode(after).decode()
         self.driver.run(_SET_CURSOR, group_id=self.target.group_id, state=state)
         self.driver.run("COMMIT")

@@ -1,12 +1,13 @@
 """What the store needs from a database, beyond Graphiti's driver."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from graphiti_core.driver.driver import GraphDriver
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.graph.rows import Batch, Cursor, Row
+from canvas_daemon.graph.rows import Cursor, Row, RowSet
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.locales import Message
 
@@ -32,6 +33,12 @@ class Engine(ABC):
     """The file or the address, for messages."""
     facts_at_once: int
     cards_at_once: int
+    relation: Callable[[str], str]
+    """The pattern for a named relation from the node on its left to the node on its right."""
+    has_label: Callable[[str, str], str]
+    """The condition that an entity has a label."""
+    card_id: Callable[[str], str]
+    """The expression for a card's id. Fetching the whole entity may fetch its vector too."""
 
     async def rows(self, query: str, **parameters: Any) -> list[Row]:
         """Run a query, in which `$group_id` is this vault's."""
@@ -43,26 +50,14 @@ class Engine(ABC):
         """0 for a server, which looks after its own space."""
         return 0
 
-    @abstractmethod
-    def relation(self, name: str) -> str:
-        """The pattern for a relation from the node on its left to the node on its right."""
-
-    @abstractmethod
-    def has_label(self, node: str, label: str) -> str:
-        """The condition that an entity has this label."""
-
-    @abstractmethod
-    def card_id(self, node: str) -> str:
-        """The expression for a card's id. Fetching the whole entity may fetch its vector too."""
-
-    @abstractmethod
     def cosine_score(self, cosine: float) -> float:
         """The score that Graphiti's similarity search gives this cosine."""
+        return cosine
 
     @abstractmethod
-    async def write(self, batch: Batch, before: Cursor, after: Cursor) -> None:
-        """Write the batch and move the cursor, or do neither."""
+    async def write(self, row_set: RowSet, before: Cursor, after: Cursor) -> None:
+        """Write the rows and move the cursor, or do neither."""
 
     @abstractmethod
     async def start_afresh(self) -> None:
-        """Remove what we have stored for this vault, and get ready for the first batch."""
+        """Remove what we have stored for this vault, and get ready for the first rows."""

@@ -14,7 +14,7 @@ from neo4j import AsyncGraphDatabase, exceptions
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.engine import Engine
-from canvas_daemon.graph.rows import SOURCE, Batch, Cursor, Row
+from canvas_daemon.graph.rows import SOURCE, Cursor, Row, RowSet
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.locales import joined, msg
 
@@ -123,20 +123,14 @@ class Neo4j(Engine):
     driver: Neo4jDriver
     facts_at_once = 2000  # A transaction must end within the timeout, on a small server too.
     cards_at_once = 500
+    relation = "-[{}:RELATES_TO]->".format
+    has_label = "{}:{}".format
+    card_id = "{}.card_id".format
 
     def __init__(self, target: GraphTarget, driver: Neo4jDriver) -> None:
         self.target = target
         self.driver = driver
         self.where = target.settings.uri
-
-    def relation(self, name: str) -> str:
-        return f"-[{name}:RELATES_TO]->"
-
-    def has_label(self, node: str, label: str) -> str:
-        return f"{node}:{label}"
-
-    def card_id(self, node: str) -> str:
-        return f"{node}.card_id"
 
     def cosine_score(self, cosine: float) -> float:
         return (1 + cosine) / 2
@@ -150,13 +144,13 @@ class Neo4j(Engine):
             while await self.rows(f"{ours} WITH n LIMIT 2000 DETACH DELETE n RETURN 1"):
                 pass
 
-    async def write(self, batch: Batch, before: Cursor, after: Cursor) -> None:
+    async def write(self, row_set: RowSet, before: Cursor, after: Cursor) -> None:
         cursors = {"empty": Cursor(), "before": before, "after": after}
         states = {name: msgspec.json.encode(cursor).decode() for name, cursor in cursors.items()}
-        tables = vars(batch) | {
-            "entities": [_entity(row) for row in batch.entities],
-            "episodes": [_episode(row) for row in batch.episodes],
-            "mentions": [_mention(row) for row in batch.mentions],
+        tables = vars(row_set) | {
+            "entities": [_entity(row) for row in row_set.entities],
+            "episodes": [_episode(row) for row in row_set.episodes],
+            "mentions": [_mention(row) for row in row_set.mentions],
         }
         group_id = self.target.group_id
         async with (
@@ -203,39 +197,23 @@ def _entity(row: Row) -> Row:
 
 
 def _problem(settings: Graph, error: Exception) -> ProblemError:
-    server = settings.uri
     code = error.code or "" if isinstance(error, exceptions.Neo4jError) else ""
     if isinstance(error, TimeoutError):
-        what = msg(
-            "Neo4j at {server} gave no answer in {timeout_seconds:g} s.",
-            server=server,
-            timeout_seconds=settings.timeout_seconds,
-        )
+        what = msg("Neo4j at {server} gave no answer in {timeout_seconds:g} s.")
+        what = what.given(timeout_seconds=settings.timeout_seconds)
         remedy = msg("Check the server's load, or raise graph.timeout_seconds.")
     elif isinstance(error, exceptions.AuthError) or "Authentication" in code:
-        what = msg(
-            "Neo4j at {server} rejected the password of {user}.", server=server, user=settings.user
-        )
-        remedy = msg(
-            "Check graph.user, and the password in {password_env}.",
-            password_env=settings.password_env,
-        )
+        what = msg("Neo4j at {server} rejected the password of {user}.").given(user=settings.user)
+        remedy = msg("Check graph.user, and the password in {password_env}.")
+        remedy = remedy.given(password_env=settings.password_env)
     elif code.endswith("DatabaseNotFound"):
-        what, remedy = (
-            msg(
-                "Neo4j at {server} has no database {database}.",
-                server=server,
-                database=settings.database,
-            ),
-            msg("Check graph.database."),
-        )
+        what = msg("Neo4j at {server} has no database {database}.")
+        what, remedy = what.given(database=settings.database), msg("Check graph.database.")
     elif code:  # The code alone: the server's message may quote a card.
-        what = msg("Neo4j at {server} refused a request ({code}).", server=server, code=code)
+        what = msg("Neo4j at {server} refused a request ({code}).").given(code=code)
         remedy = msg("Check that it is version 5.26 or later and that graph.user may write to it.")
     else:
-        what, remedy = (
-            msg("Neo4j at {server} cannot be reached.", server=server),
-            msg("Start it, or correct graph.uri."),
-        )
+        what = msg("Neo4j at {server} cannot be reached.")
+        remedy = msg("Start it, or correct graph.uri.")
     comfort = msg("Reviews are still recorded, and the graph catches up.")
-    return ProblemError(what, joined(remedy, comfort))
+    return ProblemError(what.given(server=settings.uri), joined(remedy, comfort))

@@ -1,14 +1,16 @@
 """Finding active cards: by what they say, and by how the learner joined them."""
 
-from typing import TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
+from graphiti_core import Graphiti
+from graphiti_core.cross_encoder.client import CrossEncoderClient
+from graphiti_core.driver.driver import GraphDriver
+from graphiti_core.llm_client.client import LLMClient
 from graphiti_core.search import search_config
 from graphiti_core.search.search_filters import SearchFilters
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.graph import words
-from canvas_daemon.graph.client import offline_client
-from canvas_daemon.graph.embedding import Embedder
+from canvas_daemon.graph.embedding import Embedder, coverage, pieces
 from canvas_daemon.graph.store import Store
 from canvas_daemon.graph.target import Neighbour, Relation
 
@@ -29,6 +31,20 @@ _SIMILAR_COSINE_OF_WORDS = 0.35
 _SIMILAR_COSINE_OF_MODEL = 0.6
 
 
+class _NoModel(LLMClient, CrossEncoderClient):
+    async def _generate_response(self, *_: Any, **__: Any) -> NoReturn:
+        raise NotImplementedError("This client has no language model.")
+
+    async def rank(self, query: str, passages: list[str]) -> NoReturn:
+        raise NotImplementedError("This client has no reranking model.")
+
+
+def offline_client(driver: GraphDriver, embedder: Embedder) -> Graphiti:
+    """It cannot call out. Left to itself, Graphiti builds three clients for OpenAI."""
+    none = _NoModel(config=None)
+    return Graphiti(graph_driver=driver, embedder=embedder, llm_client=none, cross_encoder=none)
+
+
 class Retrieval:
     def __init__(self, store: Store) -> None:
         self._engine = store.engine
@@ -45,14 +61,14 @@ class Retrieval:
         """Cards with the query's words come first; with a model, those near in meaning follow."""
         query = query[:_LONGEST_QUERY].encode(errors="ignore").decode()
         by_meaning = self._embedder.model is not None
-        asked = words.pieces(query)
+        asked = pieces(query)
         if limit < 1 or not asked:
             return []
         least = _LEAST_COSINE_OF_MODEL if by_meaning else 0
         vector = await self._embedder.create(query)
         nearest = await self._nearest(vector, max(limit, _SHORTLIST), least)
         shortlist = nearest | await self._containing(query.split(), max(limit, _SHORTLIST))
-        covered = {card: words.coverage(asked, text) for card, text in shortlist.items()}
+        covered = {card: coverage(asked, text) for card, text in shortlist.items()}
         if by_meaning:
             return sorted(covered, key=lambda card: covered[card] < 1)[:limit]
         found = (card for card in covered if covered[card] >= _LEAST_COVERAGE)

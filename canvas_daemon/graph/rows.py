@@ -42,7 +42,7 @@ class Cursor(msgspec.Struct, frozen=True):
 
 
 @dataclass
-class Batch:
+class RowSet:
     """One transaction. The engines write the fields in this order."""
 
     entities: list[Row] = field(default_factory=list)
@@ -51,7 +51,7 @@ class Batch:
     episodes: list[Row] = field(default_factory=list)
     mentions: list[Row] = field(default_factory=list)
     endings: list[Row] = field(default_factory=list)
-    """Relations from earlier batches that are no longer valid."""
+    """Relations from earlier transactions that are no longer valid."""
     relations: list[Row] = field(default_factory=list)
 
 
@@ -106,20 +106,20 @@ def card_entity(target: GraphTarget, card: Card, calendar: Calendar, vector: lis
     }
 
 
-def facts_batch(target: GraphTarget, entries: Iterable[Entry], cards: Container[str]) -> Batch:
+def fact_rows(target: GraphTarget, entries: Iterable[Entry], cards: Container[str]) -> RowSet:
     """Every fact becomes an episode, whatever its kind. `cards` are the ids that have an entity."""
-    batch = Batch()
+    row_set = RowSet()
     hubs: dict[str, Row] = {}
     begun: dict[Link, list[Row]] = {}
     for entry in entries:
         fact, episode = entry.fact, _episode(target, entry)
-        batch.episodes.append(episode)
+        row_set.episodes.append(episode)
         if (card := card_of(fact)) is None or card not in cards:
             continue
-        batch.mentions.append(_mention(target, entry, episode, card))
+        row_set.mentions.append(_mention(target, entry, episode, card))
         if isinstance(fact, Unlinked):
             ended = {"invalid_at": episode["valid_at"], "expired_at": episode["valid_at"]}
-            batch.endings.append(_ends(target, fact.link) | ended)
+            row_set.endings.append(_ends(target, fact.link) | ended)
             for relation in begun.pop(fact.link, ()):
                 relation.update(ended)
         elif isinstance(fact, Linked):
@@ -128,10 +128,10 @@ def facts_batch(target: GraphTarget, entries: Iterable[Entry], cards: Container[
                 hubs[relation["target_uuid"]] = _hub(fact.link, relation)
             elif fact.link.target not in cards:
                 continue
-            batch.relations.append(relation)
+            row_set.relations.append(relation)
             begun.setdefault(fact.link, []).append(relation)
-    batch.entities = list(hubs.values())
-    return batch
+    row_set.entities = list(hubs.values())
+    return row_set
 
 
 def _episode(target: GraphTarget, entry: Entry) -> Row:

@@ -13,7 +13,7 @@ from canvas_daemon.errors import NewerFormatError
 from canvas_daemon.graph import rows
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.engine import Engine, damaged
-from canvas_daemon.graph.rows import Batch, Cursor
+from canvas_daemon.graph.rows import Cursor, RowSet
 from canvas_daemon.locales import msg
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar
@@ -63,7 +63,7 @@ class Store:
 
     async def note_size(self) -> None:
         if not self.cursor.built_bytes and (size := self.engine.file_bytes()):
-            await self._write(Batch(), replace(self.cursor, built_bytes=size))
+            await self._write(RowSet(), replace(self.cursor, built_bytes=size))
 
     async def start_afresh(self) -> None:
         await self.engine.start_afresh()
@@ -92,28 +92,28 @@ class Store:
             rows.card_entity(self.engine.target, card, calendar, vector)
             for card, vector in zip(cards, vectors, strict=True)
         ]
-        await self._write(Batch(entities=entities), self.cursor)
+        await self._write(RowSet(entities=entities), self.cursor)
 
     async def put_states(self, cards: Sequence[Card], calendar: Calendar) -> None:
         states = [rows.card_state(self.engine.target, card, calendar) for card in cards]
-        await self._write(Batch(states=states), self.cursor)
+        await self._write(RowSet(states=states), self.cursor)
 
     async def put_facts(self, entries: Sequence[Entry], cards: Container[str]) -> None:
-        batch = rows.facts_batch(self.engine.target, entries, cards)
-        total = rows.checksum((row["content"] for row in batch.episodes), self.cursor.checksum)
+        row_set = rows.fact_rows(self.engine.target, entries, cards)
+        total = rows.checksum((row["content"] for row in row_set.episodes), self.cursor.checksum)
         last = entries[-1]
-        await self._write(batch, replace(self.cursor, seq=last.seq, id=last.id, checksum=total))
+        await self._write(row_set, replace(self.cursor, seq=last.seq, id=last.id, checksum=total))
 
     async def note_cards(self, count: int, embedding: str) -> None:
         if (cursor := replace(self.cursor, cards=count, embedding=embedding)) != self.cursor:
-            await self._write(Batch(), cursor)
+            await self._write(RowSet(), cursor)
 
     async def entries(self) -> list[Entry]:
         """Every fact, or an error: a journal restored from only some would hide the loss."""
         contents = await self._contents()
         if len(contents) != self.cursor.seq or rows.checksum(contents) != self.cursor.checksum:
             if self.cursor.seq:
-                await self._write(Batch(), replace(self.cursor, damaged=True))
+                await self._write(RowSet(), replace(self.cursor, damaged=True))
             raise damaged(self.engine.where, msg("some of its facts are missing or altered"))
         try:
             return list(map(msgspec.json.Decoder(Entry).decode, contents))
@@ -142,8 +142,8 @@ class Store:
         (found,) = await self.engine.rows(f"{_OUR_EPISODES} RETURN collect(e.content) AS contents")
         return sorted(found["contents"] or (), key=_seq)
 
-    async def _write(self, batch: Batch, cursor: Cursor) -> None:
-        await self.engine.write(batch, self.cursor, cursor)
+    async def _write(self, row_set: RowSet, cursor: Cursor) -> None:
+        await self.engine.write(row_set, self.cursor, cursor)
         self.cursor = cursor
 
 

@@ -29,14 +29,6 @@ class GraphTarget:
 
 
 @dataclass(frozen=True)
-class Applied:
-    """The last journal entry that the graph holds. `Applied(0, "")` is an empty graph."""
-
-    seq: int
-    id: str
-
-
-@dataclass(frozen=True)
 class Neighbour:
     """`card` is a prerequisite of, a neighbour of, or similar to the card `of`."""
 

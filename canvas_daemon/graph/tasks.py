@@ -3,17 +3,20 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, contextmanager
 from pathlib import Path
 from typing import TypeAlias, TypeVar
+
+from filelock import FileLock, Timeout
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph import embedded
 from canvas_daemon.graph.embedding import Embedder
-from canvas_daemon.graph.engine import DamagedGraphError
-from canvas_daemon.graph.opening import locked, opened
+from canvas_daemon.graph.engine import DamagedGraphError, Engine
+from canvas_daemon.graph.neo4j_engine import open_neo4j
 from canvas_daemon.graph.retrieval import Retrieval
 from canvas_daemon.graph.store import Store
-from canvas_daemon.graph.target import Applied, GraphTarget, Neighbour
+from canvas_daemon.graph.target import GraphTarget, Neighbour
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar
@@ -25,28 +28,31 @@ Progress: TypeAlias = Callable[[int, int], None]
 log = logging.getLogger(__name__)
 
 
+_LOCK_SECONDS = 300  # Longer than a rebuild.
+
+
 def sync(
     target: GraphTarget,
     journal_path: Path,
     calendar: Calendar,
     everything: bool = False,
-    progress: Progress | None = None,
-) -> Applied:
-    """Bring the graph up to the journal's last fact.
+    progress: Progress = lambda done, total: None,
+) -> int:
+    """Bring the graph up to the journal's last fact, and return that fact's number.
 
     `everything` rewrites every card's memory state. `progress` gets rows done and rows in all.
     """
     if not journal_path.exists():
         raise _journal_lost(journal_path)
 
-    async def follow(store: Store) -> Applied:
+    async def follow(store: Store) -> int:
         with Journal(journal_path, read_only=True) as journal, journal.transaction():
             if store.cursor.seq and not journal.facts.last_seq():
                 raise _journal_lost(journal_path)
             await _agree_on_the_past(store, journal)
-            await _catch_up(store, journal, calendar, everything, progress or (lambda *_: None))
+            await _catch_up(store, journal, calendar, everything, progress)
         await store.note_size()
-        return await _applied(store)
+        return store.cursor.seq
 
     with locked(target):
         try:
@@ -60,13 +66,9 @@ def sync(
         return _run(target, follow)
 
 
-def applied(target: GraphTarget) -> Applied:
-    return _read(target, _applied, Applied(0, ""))
-
-
 def read_entries(target: GraphTarget) -> list[Entry]:
     """Every fact in order, for `Journal.load`."""
-    return _read(target, Store.entries, [])
+    return _read(target, Store.entries)
 
 
 def neighbours(target: GraphTarget, cards: list[str]) -> list[Neighbour]:
@@ -78,7 +80,7 @@ def neighbours(target: GraphTarget, cards: list[str]) -> list[Neighbour]:
     async def find(store: Store) -> list[Neighbour]:
         return await Retrieval(store).neighbours(cards) if cards and store.cursor.seq else []
 
-    return _read(target, find, [])
+    return _read(target, find)
 
 
 def search(target: GraphTarget, query: str, limit: int) -> list[str]:
@@ -87,14 +89,14 @@ def search(target: GraphTarget, query: str, limit: int) -> list[str]:
     async def find(store: Store) -> list[str]:
         return await Retrieval(store).search(query, limit) if store.cursor.seq else []
 
-    return _read(target, find, [])
+    return _read(target, find)
 
 
-def _read(target: GraphTarget, task: Callable[[Store], Awaitable[T]], without_graph: T) -> T:
+def _read(target: GraphTarget, task: Callable[[Store], Awaitable[list[T]]]) -> list[T]:
     if target.settings.backend == "neo4j":
         return _run(target, task)
     if not embedded.graph_file(target).exists():
-        return without_graph
+        return []
     with locked(target):
         return _run(target, task)
 
@@ -105,10 +107,6 @@ def _run(target: GraphTarget, task: Callable[[Store], Awaitable[T]]) -> T:
             return await task(await Store.on(engine))
 
     return asyncio.run(run())
-
-
-async def _applied(store: Store) -> Applied:
-    return Applied(store.cursor.seq, store.cursor.id)
 
 
 async def _agree_on_the_past(store: Store, journal: Journal) -> None:
@@ -179,3 +177,30 @@ def _journal_lost(path: Path) -> ProblemError:
         "Run `canvas-daemon restore --from graph`.",
         path=path,
     )
+
+
+@contextmanager
+def locked(target: GraphTarget) -> Iterator[None]:
+    """Ladybug takes one process at a time, and so does a sync on either engine."""
+    try:
+        target.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(target.folder / "lock", _LOCK_SECONDS):
+            yield
+    except Timeout:
+        raise ProblemError(
+            "Another canvas-daemon has been using the graph in {folder} for minutes.",
+            "Try again when it has finished.",
+            folder=target.folder,
+        ) from None
+    except OSError as error:
+        raise ProblemError(
+            "Cannot use the graph's folder {folder}: {cause}.",
+            "Check that it is a folder that you may write to, on a disk with free space.",
+            folder=target.folder,
+            cause=error,
+        ) from None
+
+
+def opened(target: GraphTarget) -> AbstractAsyncContextManager[Engine]:
+    on_server = target.settings.backend == "neo4j"
+    return open_neo4j(target) if on_server else embedded.open_embedded(target)

@@ -1,24 +1,35 @@
-"""Cards, reviews and what is due."""
+"""Cards, reviews, what is due, and where one card stands."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-
-from msgspec import Struct
+from typing import Literal
 
 from canvas_daemon.config.schema import Triggers
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Calendar, Instant
 from canvas_daemon.study.facts import Basis, Review
-from canvas_daemon.study.triggers import wanted
+from canvas_daemon.study.memory import Scheduler
+from canvas_daemon.study.ratings import Rating
+from canvas_daemon.study.triggers import milestones, wanted
 from canvas_daemon.vault import layout
 
+# The API gives these rows as they are: class names and metadata show in /openapi.json.
+RATING = {"ge": 1, "le": 4, "description": "1 Again, 2 Hard, 3 Good, 4 Easy."}
+State = Literal["new", "review", "relearning", "suspended", "dormant"]
 
-class CardRow(Struct):
+
+@dataclass
+class NamedCard:
     id: str
     canvas: str
     node_id: str
     front: str
+
+
+@dataclass
+class CardRow(NamedCard):
     back: str | None
     due: datetime
     stability: float | None
@@ -28,10 +39,20 @@ class CardRow(Struct):
     suspended: bool
 
 
-class ReviewRow(Struct):
+@dataclass
+class DueCard(NamedCard):
+    trigger: int
+    due: datetime
+    review_canvas: str | None = field(
+        metadata={"description": "Where it has been offered today, if it has."}
+    )
+
+
+@dataclass
+class PastReview:
     card: str
     at: datetime
-    rating: int
+    rating: int = field(metadata=RATING)
     source: Basis
     score: int | None
     response_ms: int | None
@@ -39,24 +60,48 @@ class ReviewRow(Struct):
     answer: str | None
 
 
-class DueRow(Struct):
-    id: str
-    canvas: str
-    node_id: str
-    front: str
+@dataclass
+class Milestone:
     trigger: int
-    due: datetime
-    review_canvas: str | None
-    """Where it has been offered today, if it has."""
+    at: datetime
+    met: bool
+
+
+@dataclass
+class Intervals:
+    """The days to the next review that each rating would give now."""
+
+    again: int
+    hard: int
+    good: int
+    easy: int
+
+
+@dataclass
+class Schedule:
+    node_id: str
+    card: str
+    state: State
+    next_review: datetime
+    last_review: datetime | None
+    stability: float | None
+    difficulty: float | None
+    retrievability: float | None = field(metadata={"description": "The chance of recall today."})
+    reps: int
+    lapses: int
+    milestones: list[Milestone]
+    intervals: Intervals
+
+
+def names_of(card: Card) -> tuple[str, str, str, str]:
+    """The fields of `NamedCard`."""
+    return card.id, card.file, card.anchor, card.face.front
 
 
 def card_row(card: Card, calendar: Calendar) -> CardRow:
     memory = card.memory
     return CardRow(
-        id=card.id,
-        canvas=card.file,
-        node_id=card.anchor,
-        front=card.face.front,
+        *names_of(card),
         back=card.back,
         due=calendar.local_start(card.due(calendar)),
         stability=memory.stability if memory else None,
@@ -67,8 +112,8 @@ def card_row(card: Card, calendar: Calendar) -> CardRow:
     )
 
 
-def review_row(review: Review, calendar: Calendar) -> ReviewRow:
-    return ReviewRow(
+def review_row(review: Review, calendar: Calendar) -> PastReview:
+    return PastReview(
         card=review.card,
         at=calendar.local(review.at),
         rating=review.rating.value,
@@ -80,7 +125,7 @@ def review_row(review: Review, calendar: Calendar) -> ReviewRow:
     )
 
 
-def history(journal: Journal, card: str | None, days: int | None, now: Instant) -> list[ReviewRow]:
+def history(journal: Journal, card: str | None, days: int | None, now: Instant) -> list[PastReview]:
     """`days` counts study days, today among them."""
     calendar, reviews = journal.scheduler.calendar, journal.reviews
     start = None if days is None else calendar.start(max(calendar.day(now) - days + 1, 2))
@@ -90,7 +135,7 @@ def history(journal: Journal, card: str | None, days: int | None, now: Instant) 
     return [review_row(r, calendar) for r in found if start is None or r.at >= start]
 
 
-def due(journal: Journal, triggers: Triggers, now: Instant) -> list[DueRow]:
+def due(journal: Journal, triggers: Triggers, now: Instant) -> list[DueCard]:
     """All that the triggers want today, whether or not the limits leave room for it."""
     calendar = journal.scheduler.calendar
     today = calendar.day(now)
@@ -102,14 +147,43 @@ def due(journal: Journal, triggers: Triggers, now: Instant) -> list[DueRow]:
         for offer in published.offers
     }
     return [
-        DueRow(
-            id=card.id,
-            canvas=card.file,
-            node_id=card.anchor,
-            front=card.face.front,
+        DueCard(
+            *names_of(card),
             trigger=trigger,
             due=calendar.local_start(day),
             review_canvas=offered_in.get(card.id),
         )
         for card, trigger, day, *_ in wants
     ]
+
+
+def schedule_of(card: Card, scheduler: Scheduler, triggers: Triggers, now: Instant) -> Schedule:
+    calendar, memory = scheduler.calendar, card.memory
+    intervals = scheduler.intervals(card.id, memory, now)
+    return Schedule(
+        node_id=card.anchor,
+        card=card.id,
+        state=_state(card),
+        next_review=calendar.local_start(card.due(calendar)),
+        last_review=calendar.local(memory.last_reviewed) if memory else None,
+        stability=memory.stability if memory else None,
+        difficulty=memory.difficulty if memory else None,
+        retrievability=scheduler.recall(memory, calendar.day(now)) if memory else None,
+        reps=memory.reps if memory else 0,
+        lapses=memory.lapses if memory else 0,
+        milestones=[
+            Milestone(each.trigger, calendar.local(each.at), each.met)
+            for each in milestones(card, triggers, calendar)
+        ],
+        intervals=Intervals(*(intervals[rating] for rating in Rating)),
+    )
+
+
+def _state(card: Card) -> State:
+    if not card.active:
+        return "dormant"
+    if card.suspended:
+        return "suspended"
+    if card.memory is None:
+        return "new"
+    return "relearning" if card.memory.last_rating == Rating.AGAIN else "review"

@@ -3,9 +3,7 @@
 import time
 from typing import NamedTuple
 
-from canvas_daemon import graph
 from canvas_daemon.config.graph import Graph
-from canvas_daemon.graph.target import Applied
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.table import Key
 from canvas_daemon.study.days import Instant
@@ -62,15 +60,11 @@ class GraphJob(Job):
             self._setup.calendar,
             known[1:] != self._aim[1:],
         )
-        return Call(
-            f"{graph.TASKS}:sync",
-            arguments,
-            on_progress=lambda *_: None,
-        )
+        return Call("canvas_daemon.graph.tasks:sync", arguments, on_progress=lambda *_: None)
 
-    def finish(self, journal: Journal, result: Applied, now: Instant) -> None:
+    def finish(self, journal: Journal, result: int, now: Instant) -> None:
         self._checked = True
-        journal.meta.set(_LEVEL, self._aim._replace(seq=result.seq))
+        journal.meta.set(_LEVEL, self._aim._replace(seq=result))
 
     def seconds_until_wanted(self) -> float | None:
         return max(0, self._not_before - time.monotonic()) if self._is_gathering else None

@@ -7,7 +7,6 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from canvas_daemon import graph
 from canvas_daemon.errors import NewerFormatError, ProblemError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.days import Instant, to_datetime
@@ -57,12 +56,9 @@ def from_backup(setup: Setup) -> list[Entry]:
 
 
 def from_graph(setup: Setup) -> list[Entry]:
-    from canvas_daemon.workers.worker import (  # Readers never need a worker.
-        Call,
-        Worker,
-    )
+    from canvas_daemon.workers.worker import Call, Worker  # Readers never need a worker.
 
-    call = Call(f"{graph.TASKS}:read_entries", (setup.graph_target(),))
+    call = Call("canvas_daemon.graph.tasks:read_entries", (setup.graph_target(),))
     with Worker("graph") as worker:
         entries: list[Entry] = worker.submit(call).result()
     return entries

@@ -7,8 +7,10 @@ from uuid import uuid4
 
 from canvas_daemon.config.schema import Fsrs
 from canvas_daemon.graph import tasks
-from canvas_daemon.graph.opening import opened
+from canvas_daemon.graph.embedded import graph_file
+from canvas_daemon.graph.store import Store
 from canvas_daemon.graph.target import GraphTarget
+from canvas_daemon.graph.tasks import opened
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.memories import WEIGHTS
 from canvas_daemon.study import facts
@@ -69,6 +71,13 @@ class Learner:
 
     def syncs(self, **options):
         return tasks.sync(self.target, self.journal_path, CALENDAR, **options)
+
+    def applied(self):
+        """The number and id of the last fact in the graph."""
+        if self.target.settings.backend == "embedded" and not graph_file(self.target).exists():
+            return 0, ""
+        cursor = self.asks(Store.on).cursor
+        return cursor.seq, cursor.id
 
     def searches(self, query, limit=10):
         return tasks.search(self.target, query, limit)

@@ -12,8 +12,7 @@ from canvas_daemon.config.graph import Graph
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph import tasks
 from canvas_daemon.graph.embedded import graph_file
-from canvas_daemon.graph.opening import opened
-from canvas_daemon.graph.target import Applied
+from canvas_daemon.graph.tasks import opened
 from canvas_daemon.workers.worker import Call, Worker
 from tests.graph.learner import CALENDAR
 
@@ -24,7 +23,7 @@ def settings():
 
 
 def test_asking_about_a_graph_that_is_not_there_creates_nothing(learner):
-    assert tasks.applied(learner.target) == Applied(0, "")
+    assert learner.applied() == (0, "")
     assert tasks.read_entries(learner.target) == learner.searches("ATP") == []
     assert not learner.target.folder.exists()
 
@@ -75,7 +74,7 @@ def test_commands_share_the_graph_with_a_worker_and_rebuild_one_that_crashed_it(
     learner.writes("atp", "What makes ATP?")
     call = Call(f"{tasks.__name__}:sync", (learner.target, learner.journal_path, CALENDAR))
     with Worker("graph") as worker:
-        assert worker.submit(call).result().seq == 1
+        assert worker.submit(call).result() == 1
         learner.rates("atp")
         racing = worker.submit(call)
         assert learner.syncs() == racing.result()

@@ -9,9 +9,8 @@ from msgspec.structs import replace
 
 from canvas_daemon.config.graph import Graph
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.graph import tasks
-from canvas_daemon.graph.client import offline_client
 from canvas_daemon.graph.embedding import Embedder
+from canvas_daemon.graph.retrieval import offline_client
 from canvas_daemon.graph.store import Store
 from tests.graph.learner import Learner
 
@@ -40,7 +39,7 @@ def test_a_crash_in_the_middle_of_a_sync_loses_and_doubles_nothing(learner, neo4
         learner.syncs()
 
     neo4j_server.start()
-    assert 0 < tasks.applied(learner.target).seq < 3000
+    assert 0 < learner.applied()[0] < 3000
     learner.syncs()
     assert learner.graph_matches_journal()
     mentions = "MATCH ()-[m:MENTIONS {group_id: $group_id}]->() RETURN count(m) AS n"

@@ -10,7 +10,6 @@ from graphiti_core.nodes import EpisodicNode
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph import tasks
-from canvas_daemon.graph.target import Applied
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import to_datetime
 from canvas_daemon.study.ratings import Rating
@@ -86,8 +85,8 @@ def test_any_text_comes_back_exactly_and_a_second_sync_adds_nothing(learner, cop
         learner.records(facts.CardDormant, "never seen")
     *_, last = learner.journal.facts.entries()
 
-    assert learner.syncs() == learner.syncs() == Applied(last.seq, last.id)
-    assert tasks.applied(learner.target) == Applied(last.seq, last.id)
+    assert learner.syncs() == learner.syncs() == last.seq
+    assert learner.applied() == (last.seq, last.id)
     assert learner.graph_matches_journal()
     assert [edge.attributes["label"] for edge in learner.relations()] == AWKWARD * copies
     assert learner.entity("c2").attributes["content"] == f"{AWKWARD[2]}\n\n{AWKWARD[2]}"
@@ -135,7 +134,7 @@ def test_a_sync_that_is_cut_short_is_finished_by_the_next(learner):
     learner.writes("atp", "What makes ATP?")
     with pytest.raises(KeyboardInterrupt):
         learner.syncs(progress=stop)
-    assert tasks.applied(learner.target) == Applied(0, "")
+    assert learner.applied() == (0, "")
 
     reports = []
     learner.syncs(progress=lambda *report: reports.append(report))

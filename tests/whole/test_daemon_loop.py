@@ -4,7 +4,7 @@ import asyncio
 import json
 from datetime import UTC, datetime, timedelta
 
-from canvas_daemon.graph.opening import locked, opened
+from canvas_daemon.graph.tasks import locked, opened
 from tests.desk import AGAIN, BIOLOGY, EASY, GOOD, GREEN, HARD, ORANGE, RED, node
 from tests.live import daemon, eventually, use_real_time
 

@@ -17,8 +17,8 @@ from canvas_daemon.offering.policy import TrainingJob
 from canvas_daemon.offering.publishing import tidy, write_feedback, write_intended
 from canvas_daemon.offering.timetable import owed_firing
 from canvas_daemon.pages.maps import Maps
-from canvas_daemon.pages.new_folder import furnish
 from canvas_daemon.pages.refresher import write_page
+from canvas_daemon.pages.start_here import furnish
 from canvas_daemon.personalising.files import recall_config
 from canvas_daemon.personalising.inbox import InboxJob
 from canvas_daemon.personalising.weights import OptimisingJob
@@ -140,7 +140,7 @@ def run_to_completion(workspace: Workspace, jobs: Jobs, clock: Callable[[], Inst
 def leave_in_order(workspace: Workspace, now: Instant) -> list[str]:
     """Before a process exits: bring `Reviews/` and its backup level with the journal."""
     with workspace.writing(now) as journal:
-        if ownership.other_server(workspace.setup):
+        if ownership.reason_to_stand_by(workspace.setup):
             return []
         record_rewording(journal)
         published = _publish(journal, workspace.setup, now, backup=True)
@@ -150,7 +150,7 @@ def leave_in_order(workspace: Workspace, now: Instant) -> list[str]:
 
 
 def _check_ownership(problems: Problems, setup: Setup, now: Instant) -> None:
-    if other := ownership.other_server(setup):
+    if other := ownership.reason_to_stand_by(setup):
         problems.report(_STANDING_BY, other, now)
         raise other
     problems.clear(_STANDING_BY)

@@ -19,7 +19,7 @@ _COMMANDS = {
     "due": "lists:due",
     "cards": "lists:cards",
     "history": "lists:history",
-    "search": "search:search",
+    "search": "lists:search",
     "undo": "requests:undo",
     "resume": "requests:resume",
     "cram": "requests:cram",

@@ -4,8 +4,7 @@ import click
 
 from canvas_daemon.cli.options import json_option, with_flags
 from canvas_daemon.cli.output import plural, print_json, say
-from canvas_daemon.doctor.checks import Finding
-from canvas_daemon.doctor.examination import examine
+from canvas_daemon.doctor.checks import Finding, examine
 from canvas_daemon.errors import ProblemError, UsageError
 from canvas_daemon.workspace.setup import Flags
 

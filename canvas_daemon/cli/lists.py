@@ -1,13 +1,21 @@
-"""`cards`, `history` and `due`."""
+"""`cards`, `history`, `due` and `search`."""
 
-from datetime import datetime
+from functools import partial
 
 import click
 
-from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
-from canvas_daemon.cli.output import one_line, plural, print_json, print_table, say
+from canvas_daemon.cli.options import json_option, with_now, with_workspace
+from canvas_daemon.cli.output import (
+    one_line,
+    plural,
+    print_rows,
+    progress_bars,
+    say,
+)
 from canvas_daemon.locales.words import ENGLISH
 from canvas_daemon.reports import lists
+from canvas_daemon.reports.search import find_cards
+from canvas_daemon.study.days import Instant
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.surfaces.titles import trigger_title
 from canvas_daemon.workspace.workspace import Workspace
@@ -18,98 +26,107 @@ from canvas_daemon.workspace.workspace import Workspace
 @json_option
 def cards(workspace: Workspace, as_json: bool) -> None:
     """List every active card."""
-    rows = [
-        lists.card_row(card, workspace.setup.calendar) for card in workspace.journal.cards.active()
-    ]
-    if as_json:
-        print_json(rows)
-    elif not rows:
-        say("No cards yet. Colour a node on a study canvas, and run `canvas-daemon once`.")
-    else:
-        print_table(
-            ["Card", "Front~", "Canvas~", "Due", "Stability>", "Reps>", "Lapses>"],
-            (
-                (
-                    row.id,
-                    one_line(row.front),
-                    row.canvas.removesuffix(".canvas"),
-                    "suspended" if row.suspended else row.due.date(),
-                    row.stability and f"{row.stability:.1f} d",
-                    row.reps,
-                    row.lapses,
-                )
-                for row in rows
-            ),
-        )
+    calendar = workspace.setup.calendar
+    print_rows(
+        [lists.card_row(card, calendar) for card in workspace.journal.cards.active()],
+        {
+            "Card": lambda row: row.id,
+            "Front~": lambda row: one_line(row.front),
+            "Canvas~": lambda row: row.canvas.removesuffix(".canvas"),
+            "Due": lambda row: "suspended" if row.suspended else row.due.date(),
+            "Stability>": lambda row: row.stability and f"{row.stability:.1f} d",
+            "Reps>": lambda row: row.reps,
+            "Lapses>": lambda row: row.lapses,
+        },
+        "No cards yet. Colour a node on a study canvas, and run `canvas-daemon once`.",
+        as_json,
+    )
 
 
 @click.command()
 @click.argument("card", required=False)
 @click.option("--days", type=click.IntRange(min=1), help="Only this many study days, up to today.")
 @with_workspace
-@now_option
+@with_now
 @json_option
 def history(
-    workspace: Workspace, card: str | None, days: int | None, moment: datetime | None, as_json: bool
+    workspace: Workspace, card: str | None, days: int | None, now: Instant, as_json: bool
 ) -> None:
     """List the reviews that stand, oldest first.
 
     CARD is a card id, the start of one, or a canvas node id.
     """
-    rows = lists.history(
-        workspace.journal, card, days, instant_of(moment, workspace.setup.calendar)
+    rows = lists.history(workspace.journal, card, days, now)
+    known = [] if as_json else workspace.journal.cards.many({row.card for row in rows})
+    fronts = {each.id: one_line(each.face.front) for each in known}
+    print_rows(
+        rows,
+        {
+            "When": lambda row: f"{row.at:%Y-%m-%d %H:%M}",
+            "Card": lambda row: row.card,
+            "Front~": lambda row: fronts.get(row.card),
+            "Rating": lambda row: Rating(row.rating).label,
+            "By": lambda row: row.source,
+            "Score>": lambda row: row.score,
+        },
+        "No reviews.",
+        as_json,
     )
-    if as_json:
-        print_json(rows)
-    elif not rows:
-        say("No reviews.")
-    else:
-        known = workspace.journal.cards.many({row.card for row in rows})
-        fronts = {each.id: one_line(each.face.front) for each in known}
-        print_table(
-            ["When", "Card", "Front~", "Rating", "By", "Score>"],
-            (
-                (
-                    f"{r.at:%Y-%m-%d %H:%M}",
-                    r.card,
-                    fronts.get(r.card),
-                    Rating(r.rating).label,
-                    r.source,
-                    r.score,
-                )
-                for r in rows
-            ),
-        )
 
 
 @click.command()
 @with_workspace
-@now_option
+@with_now
 @json_option
-def due(workspace: Workspace, moment: datetime | None, as_json: bool) -> None:
+def due(workspace: Workspace, now: Instant, as_json: bool) -> None:
     """List the cards that are due today."""
-    rows = lists.due(
-        workspace.journal,
-        workspace.setup.config.triggers,
-        instant_of(moment, workspace.setup.calendar),
+    triggers = workspace.setup.config.triggers
+    rows = lists.due(workspace.journal, triggers, now)
+    print_rows(
+        rows,
+        {
+            "Card": lambda row: row.id,
+            "Front~": lambda row: one_line(row.front),
+            "Why": lambda row: trigger_title(row.trigger, triggers, ENGLISH),
+            "Since": lambda row: row.due.date(),
+            "Offered": lambda row: "yes" if row.review_canvas else "not yet",
+        },
+        "Nothing is due.",
+        as_json,
     )
-    if as_json:
-        print_json(rows)
-    elif not rows:
-        say("Nothing is due.")
-    else:
-        triggers = workspace.setup.config.triggers
-        print_table(
-            ["Card", "Front~", "Why", "Since", "Offered"],
-            (
-                (
-                    row.id,
-                    one_line(row.front),
-                    trigger_title(row.trigger, triggers, ENGLISH),
-                    row.due.date(),
-                    "yes" if row.review_canvas else "not yet",
-                )
-                for row in rows
-            ),
-        )
+    if rows and not as_json:
         say(f"\n{plural(len(rows), 'card')} due.")
+
+
+@click.command()
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@click.option(
+    "--limit", type=click.IntRange(1, 10_000), default=10, help="At most this many cards (10)."
+)
+@with_workspace
+@with_now
+@json_option
+def search(
+    workspace: Workspace, words: tuple[str, ...], limit: int, now: Instant, as_json: bool
+) -> None:
+    """Find cards by their front or back, best first.
+
+    QUERY is plain text. If it starts with a dash, put -- before it.
+    """
+    with progress_bars() as report:
+        on_progress = partial(report, "Updating the graph")
+        rows = find_cards(
+            workspace.journal, workspace.setup, " ".join(words), limit, now, on_progress
+        )
+    print_rows(
+        rows,
+        {
+            "Card": lambda row: row.id,
+            "Front~": lambda row: one_line(row.front),
+            "Canvas~": lambda row: row.canvas.removesuffix(".canvas"),
+            "Recall>": lambda row: "unrated" if row.recall is None else f"{row.recall:.0%}",
+            "Due": lambda row: row.due.date(),
+        },
+        "No card matches.",
+        as_json,
+    )

@@ -70,3 +70,14 @@ def instant_of(moment: datetime | None, calendar: Calendar) -> Instant:
     if moment is None:
         return clock.now()
     return to_instant(moment if moment.tzinfo else moment.replace(tzinfo=calendar.zone))
+
+
+def with_now(command: Command) -> Command:
+    """Add --now below `with_workspace`, and pass on the instant as `now`."""
+
+    @now_option
+    @functools.wraps(command)
+    def wrapper(workspace: Workspace, moment: datetime | None, **rest: Any) -> None:
+        command(workspace=workspace, now=instant_of(moment, workspace.setup.calendar), **rest)
+
+    return wrapper

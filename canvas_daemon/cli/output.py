@@ -3,9 +3,9 @@
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 import msgspec
@@ -14,6 +14,8 @@ from canvas_daemon.formats.markdown import with_plain_brackets
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+Row = TypeVar("Row")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPED_WIDTH = 200
@@ -38,6 +40,22 @@ def say(text: str = "") -> None:
 
 def print_json(value: object) -> None:
     click.echo(msgspec.json.encode(value))
+
+
+def print_result(value: object, text: str, as_json: bool) -> None:
+    if as_json:
+        print_json(value)
+    else:
+        say(text)
+
+
+def print_rows(
+    rows: Sequence[Row], columns: Mapping[str, Callable[[Row], object]], if_none: str, as_json: bool
+) -> None:
+    if as_json or not rows:
+        print_result(rows, if_none, as_json)
+    else:
+        print_table(list(columns), ([cell(row) for cell in columns.values()] for row in rows))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -6,7 +6,7 @@ import click
 
 from canvas_daemon import clock
 from canvas_daemon.cli.options import json_option, with_workspace
-from canvas_daemon.cli.output import plural, print_json, say
+from canvas_daemon.cli.output import plural, print_result
 from canvas_daemon.safekeeping.restore import Restored, restore_from, serve_from_here
 from canvas_daemon.workspace.workspace import Workspace
 
@@ -29,8 +29,6 @@ def take_over(workspace: Workspace, as_json: bool) -> None:
 
 
 def _report(restored: Restored, what: str, as_json: bool) -> None:
-    if as_json:
-        old_journal = restored.old_journal and str(restored.old_journal)
-        print_json(restored._asdict() | {"old_journal": old_journal})
-    else:
-        say(f"{what}: {plural(restored.cards, 'card')} and {plural(restored.reviews, 'review')}.")
+    old_journal = restored.old_journal and str(restored.old_journal)
+    text = f"{what}: {plural(restored.cards, 'card')} and {plural(restored.reviews, 'review')}."
+    print_result(restored._asdict() | {"old_journal": old_journal}, text, as_json)

@@ -1,24 +1,22 @@
 """`status`."""
 
-from datetime import datetime
-
 import click
 import msgspec
 
-from canvas_daemon.cli.options import instant_of, json_option, now_option, with_workspace
+from canvas_daemon.cli.options import json_option, with_now, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
 from canvas_daemon.daemon.presence import running_daemon
 from canvas_daemon.reports.status import Status, status_of
+from canvas_daemon.study.days import Instant
 from canvas_daemon.workspace.workspace import Workspace
 
 
 @click.command()
 @with_workspace
-@now_option
+@with_now
 @json_option
-def status(workspace: Workspace, moment: datetime | None, as_json: bool) -> None:
+def status(workspace: Workspace, now: Instant, as_json: bool) -> None:
     """Show how things stand, and any problem with its remedy."""
-    now = instant_of(moment, workspace.setup.calendar)
     found = status_of(workspace.journal, workspace.setup, now)
     pid = running_daemon(workspace.setup.vault)
     if as_json:

@@ -4,7 +4,7 @@ import click
 
 from canvas_daemon.api.token import api_token
 from canvas_daemon.cli.options import json_option, with_workspace
-from canvas_daemon.cli.output import print_json, say
+from canvas_daemon.cli.output import print_result
 from canvas_daemon.workspace.workspace import Workspace
 
 
@@ -16,7 +16,4 @@ def token(workspace: Workspace, as_json: bool) -> None:
     settings, secret = workspace.setup.config.api, api_token(workspace.setup.state)
     if not settings.enabled:
         click.echo("The API is off. Set `api.enabled: true` in config.yaml.", err=True)
-    if as_json:
-        print_json({"token": secret, "url": settings.url})
-    else:
-        say(secret)
+    print_result({"token": secret, "url": settings.url}, secret, as_json)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from canvas_daemon.api.token import api_token
 from canvas_daemon.config.service import Api
-from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.workspace.setup import Setup
 
 if TYPE_CHECKING:
@@ -35,7 +35,13 @@ class ApiHost:
         try:
             if wanted.enabled:
                 api_token(setup.state)
-                self._serve(listen(wanted), wanted)
+                listener = listen(wanted)
+                from canvas_daemon.api.app import build_app
+                from canvas_daemon.api.server import Server
+
+                self._server = Server(build_app(self._current_setup, self._on_write), listener)
+                self._served = wanted
+                log.info("The API is at %s.", wanted.url)
             self.problem = None
         except ProblemError as problem:
             self.problem = problem
@@ -45,14 +51,6 @@ class ApiHost:
             self._server.stop()
         self._server = None
 
-    def _serve(self, listener: socket.socket, settings: Api) -> None:
-        from canvas_daemon.api.app import build_app
-        from canvas_daemon.api.server import Server
-
-        self._server = Server(build_app(self._current_setup, self._on_write), listener)
-        self._served = settings
-        log.info("The API is at %s.", settings.url)
-
 
 def listen(settings: Api) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
@@ -60,7 +58,7 @@ def listen(settings: Api) -> socket.socket:
         return socket.create_server((settings.host, settings.port), family=family, backlog=_BACKLOG)
     except OSError as error:
         # `create_server` adds the address to the system's own words.
-        cause = cause_of(OSError(error.errno, (error.strerror or str(error)).partition(" (")[0]))
+        cause = OSError(error.errno, (error.strerror or str(error)).partition(" (")[0])
         raise ProblemError(
             "The API cannot listen at {url} ({cause}).",
             "Free that port or change `api.port`. Reviews go on meanwhile.",

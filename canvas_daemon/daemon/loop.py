@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from canvas_daemon import clock
 from canvas_daemon.daemon.api_host import ApiHost
-from canvas_daemon.daemon.faults import Faults
 from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.daemon.notifications import Notifier
 from canvas_daemon.daemon.pass_runner import PassRunner, as_problem
@@ -36,11 +35,10 @@ class Loop:
         self._passes = PassRunner(self._settings.setup, self._hints)
         self._timers = Timers()
         self._notifier = Notifier()
-        self._faults = Faults()
         self._signals = Signals(
             self._hints.wake,
             on_stop=self._supervisor.stopping,
-            on_overdue=lambda: self._passes.end_workers(),
+            on_overdue=lambda: self._passes.jobs.close(),
         )
         self._mishap: ProblemError | None = None
 
@@ -89,7 +87,7 @@ class Loop:
                     passes.workspace.journal.offers, passes.workspace.setup, published
                 )
         faults = self._problems()
-        self._faults.show(passes.workspace, faults)
+        passes.show(faults)
         if is_due or any(faults.values()):
             self._supervisor.status(self._status_line(next(filter(None, faults.values()), None)))
 
@@ -100,7 +98,6 @@ class Loop:
         if reloaded or self._passes.journal_was_replaced():
             self._passes.close()
             self._passes = PassRunner(self._settings.setup, self._hints)
-            self._faults.forget()
         if asked or "rewatch" in chores:
             self._watcher.stop()
         if "scan" in chores:
@@ -128,6 +125,6 @@ class Loop:
 
     def _leave(self) -> None:
         with suppress(ProblemError), self._passes.workspace as workspace:
-            self._faults.show(workspace, dict.fromkeys(self._problems()))
+            self._passes.show(dict.fromkeys(self._problems()))
             if not self._passes.trouble:
                 leave_in_order(workspace, clock.now())

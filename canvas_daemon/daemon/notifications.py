@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.journal.offers import Offers
-from canvas_daemon.locales.words import words_in
+from canvas_daemon.locales import words_in
 from canvas_daemon.workspace.setup import Setup
 
 log = logging.getLogger(__name__)

@@ -2,15 +2,16 @@
 
 import logging
 import math
+import sqlite3
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from canvas_daemon import clock, passes
 from canvas_daemon.answering.typed import next_rest_ends
 from canvas_daemon.daemon.hints import Hints
 from canvas_daemon.daemon.settings import file_stamp
-from canvas_daemon.errors import ProblemError, cause_of
-from canvas_daemon.locales import Message
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.journal.problems import Problems
 from canvas_daemon.pages.refresher import Refresher
 from canvas_daemon.study.days import SECOND
 from canvas_daemon.workers.jobs import Jobs
@@ -34,21 +35,18 @@ class PassRunner:
         self.workspace = Workspace(setup)
         self.trouble: ProblemError | None = None
         """Why the last pass could do nothing."""
-        self._jobs = Jobs(passes.all_jobs(setup, _GRAPH_SPACING_SECONDS), on_done=hints.wake)
+        self.jobs = Jobs(passes.all_jobs(setup, _GRAPH_SPACING_SECONDS), on_done=hints.wake)
         self._pages = Refresher(setup)
         self._inode = journal_inode(setup.state)
         self._stamp = file_stamp(setup.state.journal)
         self._seq = 0
+        self._shown: dict[str, str | None] = {}
         self._must_scan = True
         self._ran_at = self._wanted_at = 0.0
         self._pause: float = _FIRST_RETRY_SECONDS
 
-    def end_workers(self) -> None:
-        """Any thread may call this."""
-        self._jobs.close()
-
     def close(self) -> None:
-        self.end_workers()
+        self.jobs.close()
         self.workspace.close()
 
     def journal_was_replaced(self) -> bool:
@@ -77,7 +75,7 @@ class PassRunner:
             seq, self._seq = self._seq, journal.facts.last_seq()
             if (
                 seq != self._seq
-                or passes.is_firing_owed(journal, workspace.setup, self._jobs, clock.now())
+                or passes.is_firing_owed(journal, workspace.setup, self.jobs, clock.now())
                 or journal.answers.pending()
                 or journal.problems.has(passes.WRITING)
             ):
@@ -90,7 +88,7 @@ class PassRunner:
         workspace, published = self.workspace, []
         try:
             hints = None if self._must_scan else hints
-            published = passes.run_pass(workspace, self._jobs, clock.now(), hints, self._read_fresh)
+            published = passes.run_pass(workspace, self.jobs, clock.now(), hints, self._read_fresh)
             with workspace.writing(clock.now()) as journal:
                 self._read_fresh()
                 self._pages.refresh(journal, clock.now())
@@ -106,6 +104,22 @@ class PassRunner:
         self._ran_at = time.monotonic()
         self._wanted_at = self._ran_at + pause
         return published
+
+    def show(self, faults: Mapping[str, ProblemError | None]) -> None:
+        """Report or clear the daemon's own problems. Costs nothing while they stay the same."""
+        wanted = {subject: each.what if each else None for subject, each in faults.items()}
+        if wanted == self._shown:
+            return
+        try:
+            with self.workspace.locked():
+                self.workspace.refresh()
+                _store(self.workspace.journal.problems, faults)
+        except (ProblemError, sqlite3.Error):
+            # The vault or the journal is itself at fault, which leaves the log.
+            for subject, problem in faults.items():
+                if problem and problem.what != self._shown.get(subject):
+                    log.warning("%s", problem)
+        self._shown = wanted
 
     def _read_fresh(self) -> None:
         if paths := self._hints.take_fresh():
@@ -123,7 +137,7 @@ class PassRunner:
             self.workspace.journal.answers, self.workspace.setup.config.grading, now
         )
         pauses = (
-            self._jobs.seconds_until_wanted(),
+            self.jobs.seconds_until_wanted(),
             self._pages.seconds_until_wanted(),
             rested and (rested - now) / SECOND,
         )
@@ -131,13 +145,20 @@ class PassRunner:
         return max(soonest, _SHORTEST_PAUSE_SECONDS)
 
 
+def _store(problems: Problems, faults: Mapping[str, ProblemError | None]) -> None:
+    told_by_the_pass = {each.what for each in problems.all() if each.subject not in faults}
+    for subject, problem in faults.items():
+        if problem and problem.what not in told_by_the_pass:
+            problems.report(subject, problem, clock.now())
+        else:
+            problems.clear(subject)
+
+
 def as_problem(error: Exception, *, known: ProblemError | None) -> ProblemError:
     """Logs where an unforeseen error came from, unless it is the one that is known."""
     if isinstance(error, ProblemError):
         return error
-    cause: Message | str = type(error).__name__
-    if isinstance(error, OSError) and error.strerror:
-        cause = cause_of(error)
+    cause = error if isinstance(error, OSError) and error.strerror else type(error).__name__
     problem = ProblemError(
         "The daemon met an unexpected error ({cause}).",
         "No review is lost, and it keeps trying. If this stays, report the log.",

@@ -12,7 +12,7 @@ from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserverVFS
 
 from canvas_daemon.daemon.hints import Hints
-from canvas_daemon.errors import ProblemError, cause_of
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.formats.canvas.model import CANVAS
 from canvas_daemon.locales import msg
 from canvas_daemon.vault import layout
@@ -49,7 +49,6 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     events.DirDeletedEvent,
     events.EventsLostEvent,
 ]
-_POLLED = (CANVAS,)
 _OURS_ALONE = (layout.FEEDBACK, layout.BACKUP, layout.MAPS)
 
 
@@ -138,7 +137,7 @@ class Watcher:
         return observer is not None and all(t.is_alive() for t in (observer, *observer.emitters))
 
     def _poll(self, error: OSError) -> bool:
-        cause = next((m for m in _LIMITS if str(m) == error.strerror), cause_of(error))
+        cause = next((m for m in _LIMITS if str(m) == error.strerror), error)
         self._why_polling = ProblemError(
             "The vault cannot be watched ({cause}), so it is polled every {seconds} seconds.",
             RAISE_LIMITS,
@@ -166,7 +165,7 @@ class Watcher:
             for entry in entries:
                 wanted = (
                     is_ours
-                    or has_suffix(entry.name, _POLLED)
+                    or has_suffix(entry.name, (CANVAS,))
                     or entry.is_dir(follow_symlinks=False)
                 )
                 if wanted and not is_hidden(entry.name):

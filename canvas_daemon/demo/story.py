@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from canvas_daemon import passes
 from canvas_daemon.bundled import bundled
@@ -22,7 +23,7 @@ from canvas_daemon.reports.status import ProblemRow, status_of
 from canvas_daemon.safekeeping.graph_sync import GraphJob
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import HOUR, MINUTE, Day, Instant
-from canvas_daemon.study.facts import Basis, Published
+from canvas_daemon.study.facts import Basis
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.vault import layout
 from canvas_daemon.workers.jobs import Jobs
@@ -44,6 +45,8 @@ _CRAMMED = "Study/Probability.canvas"
 
 
 class Story(Struct):
+    """A field that `Status` has too is taken from there."""
+
     vault: str
     state_dir: str
     days: int
@@ -161,31 +164,19 @@ class _Month:
         for published in journal.offers.published_for(day):
             for offer in published.offers:
                 if card := journal.cards.get(offer.card):
-                    yield _path(published), f"a_{offer.key}", card
-
-
-def _path(published: Published) -> str:
-    return layout.review_canvas(published.name)
+                    yield layout.review_canvas(published.name), f"a_{offer.key}", card
 
 
 def _story(journal: Journal, setup: Setup, now: Instant) -> Story:
     calendar = setup.calendar
     status, reviews = status_of(journal, setup, now), journal.reviews.since()
     cards = [card_row(card, calendar) for card in journal.cards.active()]
+    published = journal.offers.published_for(calendar.day(now))
     return Story(
-        vault=status.vault,
-        state_dir=status.state_dir,
         days=DAYS,
         days_studied=len({calendar.day(review.at) for review in reviews}),
-        canvases=status.canvases,
-        cards=status.cards,
-        reviews=status.reviews,
         reviews_by_source=dict(Counter(review.verdict.basis for review in reviews)),
-        overruled=status.overruled,
         most_missed=max(cards, key=lambda card: card.lapses),
-        offered_today=status.offered_today,
-        answered_today=status.answered_today,
-        review_canvases=[_path(each) for each in journal.offers.published_for(calendar.day(now))],
-        graph_lag=status.graph_lag,
-        problems=status.problems,
+        review_canvases=[layout.review_canvas(each.name) for each in published],
+        **{key: value for key, value in asdict(status).items() if key in Story.__struct_fields__},
     )

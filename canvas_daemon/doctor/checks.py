@@ -1,10 +1,18 @@
-"""What `doctor` checks in a vault and its journal. Nothing is changed."""
+"""What `doctor` checks: a vault, its journal and the daemon. Nothing is changed."""
 
 import os
 import shutil
-from collections.abc import Callable
+import stat
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from canvas_daemon.api.token import token_file
+from canvas_daemon.daemon.api_host import listen
+from canvas_daemon.daemon.notifications import notifying_program
+from canvas_daemon.daemon.presence import running_daemon
+from canvas_daemon.daemon.service import MANAGERS, THIS_SYSTEMS
+from canvas_daemon.daemon.watching import RAISE_LIMITS
 from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.formats.canvas.model import CANVAS
 from canvas_daemon.grading.grade import PASS_LINE, Attempt, Grade
@@ -13,13 +21,17 @@ from canvas_daemon.vault import layout, scanning
 from canvas_daemon.workers.worker import Call, Worker
 from canvas_daemon.workspace.ownership import require_ownership
 from canvas_daemon.workspace.recovery import journal_inode
-from canvas_daemon.workspace.setup import Flags, Setup, find_setup
+from canvas_daemon.workspace.setup import Flags, Setup, find_setup, setup_despite_config
 from canvas_daemon.workspace.workspace import Workspace
 
 _LOW_SPACE_BYTES = 20_000_000
 _GRADER_SECONDS = 120
 _TRIAL = Attempt("What is the capital of France?", "Paris", "The capital is Paris")
 _REBUILD = "Run `canvas-daemon restore --from graph`, or `--from backup`. The damaged file is kept."
+
+
+# The second is a container's own limit. The lower one holds.
+_WATCH_LIMITS = ("/proc/sys/fs/inotify/max_user_watches", "/proc/sys/user/max_inotify_watches")
 
 
 class Finding(NamedTuple):
@@ -29,30 +41,55 @@ class Finding(NamedTuple):
     remedy: str | None = None
 
 
-def finding(check: str, examine: Callable[[], str]) -> Finding:
-    """`examine` says what it found, or raises the problem."""
+def examine(flags: Flags) -> Iterator[Finding]:
+    """A check that rests on one that failed is left out."""
+    setup = setup_despite_config(flags)
+    pid = running_daemon(setup.vault)
+    yield (config := _finding("config", lambda: _check_config(flags)))
+    yield _finding("vault", lambda: _check_vault(setup))
+    if os.access(setup.vault, os.R_OK):
+        yield _finding("permissions", lambda: _check_permissions(setup))
+        yield _finding("watching", lambda: _check_watch_limit(setup.vault))
+    yield (journal := _finding("journal", lambda: _check_journal(setup)))
+    if config.ok and journal.ok:
+        yield _finding("graph", lambda: _check_graph(setup, pid))
+    if config.ok:
+        yield _finding("grader", lambda: _check_grader(setup))
+    if setup.config.api.enabled:
+        yield _finding("api", lambda: _check_api(setup, pid))
+    if setup.config.notifications.enabled:
+        yield _finding("notifications", notifying_program)
+    yield _finding("service", lambda: _check_service(setup, pid))
+    if journal.ok:
+        with Workspace(setup) as workspace:
+            reported = workspace.journal.problems.all()
+        yield from (Finding("reported", False, each.what, each.remedy) for each in reported)
+
+
+def _finding(name: str, check: Callable[[], str]) -> Finding:
+    """`check` says what it found, or raises the problem."""
     try:
-        return Finding(check, True, examine())
+        return Finding(name, True, check())
     except ProblemError as problem:
-        return Finding(check, False, problem.what, problem.remedy)
+        return Finding(name, False, problem.what, problem.remedy)
     except OSError as error:
         what = f"{error.filename} cannot be examined ({error.strerror})."
-        return Finding(check, False, what, "Correct its permissions.")
+        return Finding(name, False, what, "Correct its permissions.")
 
 
-def check_config(flags: Flags) -> str:
+def _check_config(flags: Flags) -> str:
     file = find_setup(flags).config_file
     return str(file) if file.exists() else "the defaults (`canvas-daemon init` writes a file)"
 
 
-def check_vault(setup: Setup) -> str:
+def _check_vault(setup: Setup) -> str:
     scanning.require_vault(setup.vault, served_before=bool(journal_inode(setup.state)))
     if setup.state.identity():
         require_ownership(setup)
     return f"{setup.vault} (canvases: {len(scanning.walk(setup.vault, (CANVAS,)).files):,})"
 
 
-def check_permissions(setup: Setup) -> str:
+def _check_permissions(setup: Setup) -> str:
     for wanted in (setup.vault / layout.REVIEWS, setup.state.path, setup.state.journal):
         path = next(each for each in (wanted, *wanted.parents) if os.path.lexists(each))
         wants_folder = path != setup.state.journal
@@ -71,7 +108,7 @@ def check_permissions(setup: Setup) -> str:
     return f"{layout.REVIEWS}/ and {setup.state.path} can be written"
 
 
-def check_journal(setup: Setup) -> str:
+def _check_journal(setup: Setup) -> str:
     if not journal_inode(setup.state):
         return "none yet; the first pass makes it"
     with Workspace(setup) as workspace:
@@ -82,14 +119,14 @@ def check_journal(setup: Setup) -> str:
         return f"intact (facts: {sum(1 for _ in journal.facts.entries()):,})"
 
 
-def check_graph(setup: Setup, *, daemon_is_running: bool) -> str:
+def _check_graph(setup: Setup, pid: int | None) -> str:
     with Workspace(setup) as workspace:
         lag = graph_lag(workspace.journal, setup.config.graph)
         problems = workspace.journal.problems.all()
     for problem in problems:
         if problem.subject == GraphJob.name:
             raise CommandError(problem.what, problem.remedy)
-    if lag and not daemon_is_running:
+    if lag and not pid:
         raise CommandError(
             f"The graph is behind the journal (facts: {lag:,}).",
             "Start the daemon, or run `canvas-daemon once`. No review depends on it.",
@@ -98,7 +135,7 @@ def check_graph(setup: Setup, *, daemon_is_running: bool) -> str:
     return f"{setup.config.graph.backend}, {level}"
 
 
-def check_grader(setup: Setup) -> str:
+def _check_grader(setup: Setup) -> str:
     settings = setup.config.grading
     call = Call("canvas_daemon.grading.graders:grade", ([_TRIAL], settings), _GRADER_SECONDS)
     with Worker("grader") as worker:
@@ -111,8 +148,39 @@ def check_grader(setup: Setup) -> str:
     return f"{settings.grader}, which passed a trial answer"
 
 
-def reported_problems(setup: Setup) -> list[Finding]:
-    """Those that `status` shows."""
-    with Workspace(setup) as workspace:
-        problems = workspace.journal.problems.all()
-    return [Finding("reported", False, each.what, each.remedy) for each in problems]
+def _check_watch_limit(vault: Path) -> str:
+    limits = [int(file.read_text()) for file in map(Path, _WATCH_LIMITS) if file.exists()]
+    if not limits:
+        return "this system sets no limit"
+    folders, limit = sum(1 for _ in os.walk(vault)), min(limits)
+    # Obsidian takes as many again, from the same allowance.
+    if 2 * folders > limit:
+        raise CommandError(
+            f"The vault has {folders:,} folders, and all of your programs together may watch "
+            f"{limit:,}. Past that, the daemon polls.",
+            RAISE_LIMITS,
+        )
+    return f"needs {folders:,} of {limit:,} watches"
+
+
+def _check_api(setup: Setup, pid: int | None) -> str:
+    file = token_file(setup.state)
+    if os.name == "posix" and file.exists() and file.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        raise CommandError(f"Other users may read {file}.", "Delete it to get a new token.")
+    if not pid:  # A daemon reports a busy port itself.
+        listen(setup.config.api).close()
+    return setup.config.api.url
+
+
+def _check_service(setup: Setup, pid: int | None) -> str:
+    service = MANAGERS[THIS_SYSTEMS].of(setup)
+    if not service.file.exists():
+        daemon = f"runs as process {pid}" if pid else "is not running"
+        return f"not installed, and the daemon {daemon} (`canvas-daemon service install`)"
+    state = service.state()
+    if not state.running:
+        raise CommandError(
+            f"The service {service.name} is not running ({state.detail}).",
+            "`canvas-daemon service logs` says why; `canvas-daemon service install` starts it.",
+        )
+    return state.detail

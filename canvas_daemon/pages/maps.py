@@ -11,16 +11,15 @@ from msgspec import Struct
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.formats.canvas.model import CANVAS, Canvas
-from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
+from canvas_daemon.formats.canvas.reading import meaning
 from canvas_daemon.formats.canvas.writing import dump_canvas
-from canvas_daemon.formats.saved import UnreadableError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.table import Key
 from canvas_daemon.pages.memory_map import Band, band_of, is_unedited, memory_map
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.ids import digest
 from canvas_daemon.vault import layout, scanning
-from canvas_daemon.vault.reading import read_file
+from canvas_daemon.vault.reading import read_canvas
 from canvas_daemon.vault.writing import ReviewsFolder
 
 _MAPS = "maps"
@@ -160,9 +159,4 @@ def _remove(vault: Path, path: str) -> None:
 
 
 def _read(vault: Path, path: str) -> Canvas | None:
-    for spelling in dict.fromkeys((path, unicodedata.normalize("NFD", path))):
-        try:
-            return parse_canvas(read_file(vault, f"{vault}/{spelling}").data)
-        except (OSError, UnreadableError):
-            continue
-    return None
+    return read_canvas(vault, path) or read_canvas(vault, unicodedata.normalize("NFD", path))

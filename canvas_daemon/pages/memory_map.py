@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.model import CYAN, Canvas, Edge, Node
 from canvas_daemon.formats.canvas.sizing import GRID, height_for
-from canvas_daemon.locales.message import msg
-from canvas_daemon.locales.words import words_in
+from canvas_daemon.locales import msg, words_in
 from canvas_daemon.study.cards import Card, Memory
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.ratings import Rating

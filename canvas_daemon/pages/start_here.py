@@ -1,14 +1,22 @@
-"""`Start here.canvas`: how it all works, shown with nodes that never count as cards."""
+"""A new `Reviews/` folder, and `Start here.canvas`, whose nodes never count as cards."""
 
 from itertools import pairwise
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats.canvas.model import YELLOW, Canvas, Edge, Node
+from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.formats.canvas.sizing import GRID, height_for
-from canvas_daemon.locales.message import msg
+from canvas_daemon.formats.canvas.writing import dump_canvas
+from canvas_daemon.journal.table import Key, Meta
+from canvas_daemon.locales import msg
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.surfaces.canvas.review_canvas import legend_nodes
 from canvas_daemon.surfaces.canvas.style import Style
+from canvas_daemon.vault import layout
+from canvas_daemon.vault.writing import ReviewsFolder
+
+_START_HERE = Key("start_here", str)
+
 
 _WIDTH = 380
 _GAP = 60
@@ -43,6 +51,20 @@ _STEPS = (
         msg("They make ATP"),
     ),
 )
+
+
+def furnish(meta: Meta, folder: ReviewsFolder, config: Config) -> None:
+    """The inbox, and `Start here.canvas` once: a learner who deletes it has read it."""
+    folder.clean_up()
+    folder.make_folder(layout.INBOX)
+    data = dump_canvas(start_here(config))
+    written, wanted = meta.get(_START_HERE), meaning(parse_canvas(data))
+    if written is None:
+        folder.create(layout.START_HERE, data)
+    elif written != wanted and folder.meaning_of(layout.START_HERE) == written:
+        folder.replace(layout.START_HERE, data)
+    if written != wanted:
+        meta.set(_START_HERE, wanted)
 
 
 def start_here(config: Config) -> Canvas:

@@ -7,16 +7,17 @@ from pathlib import Path
 from canvas_daemon.journal.appearances import Appearances
 from canvas_daemon.journal.cards import Cards
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.locales.words import words_in
+from canvas_daemon.locales import words_in
 from canvas_daemon.pages import today_figures
 from canvas_daemon.pages.maps import map_of
 from canvas_daemon.pages.today_charts import forecast_chart, heat_map
 from canvas_daemon.pages.today_page import (
+    FORECAST,
+    HEAT_MAP,
     SIGNATURE,
     Listed,
-    Listing,
-    Paths,
-    Sitting,
+    ReviewCanvas,
+    Shortlist,
     Today,
     today_page,
 )
@@ -32,8 +33,6 @@ from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workspace.setup import Setup
 
 PAGE = f"{layout.REVIEWS}/Today.md"
-HEAT_MAP = f"{layout.REVIEWS}/Charts/Reviews each day.svg"
-FORECAST = f"{layout.REVIEWS}/Charts/Next 30 days.svg"
 
 _PAGE_BESIDE_THE_LEARNERS = f"{layout.REVIEWS}/Today (canvas-daemon).md"
 _MOST_LISTED = 20
@@ -43,42 +42,36 @@ _MOST_MAPS = 6
 def write_today(journal: Journal, setup: Setup, now: Instant) -> None:
     """Under the lock. A ProblemError means that `Reviews/` cannot be written."""
     config, day, folder = setup.config, setup.calendar.day(now), ReviewsFolder(setup.vault)
-    standings, record = (
-        today_figures.standings(journal, config.triggers),
-        today_figures.record(journal, setup.calendar, day),
-    )
-    sittings, offered, left = _sittings(journal, setup.vault, day)
+    standings = today_figures.standings(journal, config.triggers)
+    record = today_figures.record(journal, setup.calendar, day)
+    canvases, offered, left = _review_canvases(journal, setup.vault, day)
     workload = today_figures.workload(standings, offered, day, config.limits.new_per_day)
     missed = sorted(standings.lapses, key=lambda card: (-standings.lapses[card], card))
     today = Today(
         day=day,
         has_cards=journal.statistics.any_cards(),
-        sittings=sittings,
+        canvases=canvases,
         left=left,
-        backlog=workload.backlog,
-        new_backlog=workload.new_backlog,
-        next_day=next((day + 1 + n for n, count in enumerate(workload.forecast) if count), None),
-        streak=record.streak,
-        recalled=record.recalled,
-        asked=record.asked,
-        missed=_listing(journal.cards, missed),
-        backless=_listing(journal.cards, sorted(standings.backless)),
-        suspended=_listing(journal.cards, sorted(standings.suspended)),
+        maps=_maps(offered),
+        workload=workload,
+        record=record,
+        missed=_shortlist(journal.cards, missed),
+        backless=_shortlist(journal.cards, sorted(standings.backless)),
+        suspended=_shortlist(journal.cards, sorted(standings.suspended)),
         problems=[problem.messages for problem in journal.problems.all()],
     )
     if today.has_cards:
         words = words_in(config.language)
         folder.replace(HEAT_MAP, heat_map(record.reviews, day, words))
         folder.replace(FORECAST, forecast_chart(workload.forecast, day + 1, words))
-    paths = Paths(HEAT_MAP, FORECAST, layout.START_HERE, _maps(offered))
-    folder.replace(_page_path(setup.vault), today_page(today, paths, config))
+    folder.replace(_page_path(setup.vault), today_page(today, config))
 
 
-def _sittings(
+def _review_canvases(
     journal: Journal, vault: Path, day: Day
-) -> tuple[list[Sitting], dict[str, Card], Load]:
+) -> tuple[list[ReviewCanvas], dict[str, Card], Load]:
     """The review canvases from today on, the cards on today's, and what is left of those."""
-    sittings = []
+    canvases = []
     offered: dict[str, Card] = {}
     left: dict[str, float] = {}
     for published in journal.offers.published_from(day):
@@ -90,13 +83,13 @@ def _sittings(
         wants = [Want(card, published.trigger, published.day) for card in waiting]
         seconds = seconds_for(learner_of(journal), wants, published.day)
         load = Load(len(waiting), sum(seconds))
-        sittings.append(
-            Sitting(path, published.trigger, published.day, cards[0].file, len(cards), load)
+        canvases.append(
+            ReviewCanvas(path, published.trigger, published.day, cards[0].file, len(cards), load)
         )
         if published.day == day:
             offered |= {card.id: card for card in cards}
             left |= {card.id: cost for card, cost in zip(waiting, seconds, strict=True)}
-    return sittings, offered, Load(len(left), sum(left.values()))
+    return canvases, offered, Load(len(left), sum(left.values()))
 
 
 def _whereabouts(appearances: Appearances, vault: Path, published: Published) -> str | None:
@@ -114,12 +107,12 @@ def _still_wanted(card: Card, published: Published) -> bool:
     return card.active and not card.suspended and not reviewed_elsewhere
 
 
-def _listing(cards: Cards, ids: Sequence[str]) -> Listing:
+def _shortlist(cards: Cards, ids: Sequence[str]) -> Shortlist:
     first = [
         Listed(card, [c for c in cards.named(card.anchor) if c.family == card.family and c != card])
         for card in cards.many(ids[:_MOST_LISTED])
     ]
-    return Listing(sorted(first, key=lambda listed: listed.card.file), len(ids))
+    return Shortlist(sorted(first, key=lambda listed: listed.card.file), len(ids))
 
 
 def _maps(offered: dict[str, Card]) -> list[str]:

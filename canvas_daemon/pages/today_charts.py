@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from datetime import date
 from html import escape
 
-from canvas_daemon.locales.words import Words
+from canvas_daemon.locales import Words
 from canvas_daemon.study.days import Day
 
 WEEKS = 26

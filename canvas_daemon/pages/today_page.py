@@ -9,12 +9,16 @@ from canvas_daemon.config.schema import Config
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.quoting import callout, excerpt
 from canvas_daemon.locales import Message, Words, joined, msg, words_in
+from canvas_daemon.pages.today_figures import Record, Workload
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day
 from canvas_daemon.study.triggers import CRAM
 from canvas_daemon.surfaces.surface import Load
 from canvas_daemon.surfaces.titles import cram_title, time_needed, trigger_title
+from canvas_daemon.vault import layout
 
+HEAT_MAP = f"{layout.REVIEWS}/Charts/Reviews each day.svg"
+FORECAST = f"{layout.REVIEWS}/Charts/Next 30 days.svg"
 SIGNATURE = "<!-- Written by canvas-daemon. -->"
 
 _BAR = 10
@@ -22,9 +26,7 @@ _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]")
 _ESCAPED_COMMAND = re.compile(r"\\`(canvas-daemon [a-z -]+)\\`")
 
 
-class Sitting(NamedTuple):
-    """One review canvas."""
-
+class ReviewCanvas(NamedTuple):
     path: str
     trigger: int
     day: Day
@@ -39,60 +41,49 @@ class Listed(NamedTuple):
     siblings: Sequence[Card]
 
 
-class Listing(NamedTuple):
+class Shortlist(NamedTuple):
     first: Sequence[Listed]
     total: int
-
-
-class Paths(NamedTuple):
-    heat_map: str
-    forecast: str
-    start_here: str
-    maps: Sequence[str]
 
 
 class Today(NamedTuple):
     day: Day
     has_cards: bool
-    sittings: Sequence[Sitting]
+    canvases: Sequence[ReviewCanvas]
     left: Load
     """A card that is on two canvases counts once."""
-    backlog: int
-    new_backlog: int
-    next_day: Day | None
-    """The first day in the forecast that has cards."""
-    streak: int
-    recalled: int
-    asked: int
-    missed: Listing
-    backless: Listing
-    suspended: Listing
+    maps: Sequence[str]
+    workload: Workload
+    record: Record
+    missed: Shortlist
+    backless: Shortlist
+    suspended: Shortlist
     problems: Sequence[tuple[Message, Message]]
     """What happened, and the remedy."""
 
 
-def today_page(today: Today, paths: Paths, config: Config) -> str:
+def today_page(today: Today, config: Config) -> str:
     words = words_in(config.language)
     blocks = [
         f"# {words.date(today.day)}",
         *(_problem(problem, words) for problem in today.problems),
-        _headline(today, paths, words),
-        "\n".join(_sitting(each, config) for each in today.sittings if each.day == today.day),
+        _headline(today, words),
+        "\n".join(_canvas_line(each, config) for each in today.canvases if each.day == today.day),
     ]
-    if maps := " · ".join(map(_link, paths.maps)):
+    if maps := " · ".join(map(_link, today.maps)):
         blocks.append(words.gettext("See what is fading on the memory maps: {maps}", maps=maps))
-    if ahead := [each for each in today.sittings if each.day > today.day]:
-        lines = (_sitting(each, config, f"{words.date(each.day)} · ") for each in ahead)
+    if ahead := [each for each in today.canvases if each.day > today.day]:
+        lines = (_canvas_line(each, config, f"{words.date(each.day)} · ") for each in ahead)
         blocks += ["## " + words.gettext("Ready for later"), "\n".join(lines)]
     if today.has_cards:
         blocks += [
             "## " + words.gettext("How it is going"),
-            _figures(today, config.fsrs.desired_retention, words),
-            markdown.link_to(paths.heat_map, embed=True),
+            _figures(today.record, today.workload, config.fsrs.desired_retention, words),
+            markdown.link_to(HEAT_MAP, embed=True),
             "## " + words.gettext("The next 30 days"),
-            markdown.link_to(paths.forecast, embed=True),
+            markdown.link_to(FORECAST, embed=True),
             words.gettext("Each card is counted once, on the day of its next review."),
-            *_listings(today, words),
+            *_shortlists(today, words),
         ]
     last_ran = words.gettext(
         "canvas-daemon last ran on **{date}**. It rewrites this page every day and after "
@@ -104,62 +95,62 @@ def today_page(today: Today, paths: Paths, config: Config) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _headline(today: Today, paths: Paths, words: Words) -> str:
+def _headline(today: Today, words: Words) -> str:
     if not today.has_cards:
-        guide = _link(paths.start_here)
+        guide = _link(layout.START_HERE)
         return words.gettext(
             "**There are no cards yet.** {guide} shows how to make some.", guide=guide
         )
     if today.left.cards:
         cards, time = words.cards(today.left.cards), time_needed(today.left, words)
         return words.gettext("**{cards} to go**, {time}.", cards=cards, time=time)
-    if any(sitting.day == today.day for sitting in today.sittings):
+    if any(canvas.day == today.day for canvas in today.canvases):
         return words.gettext("**All done for today.**")
     advice = msg("To practise now, write `#cram` on a study canvas.")
-    if waiting := today.backlog + today.new_backlog:
+    if waiting := today.workload.backlog + today.workload.new_backlog:
         return words.gettext(
             "**No review canvas is ready.** {cards} will come with the next ones. {advice}",
             cards=words.cards(waiting),
             advice=advice,
         )
-    if today.next_day:
-        coming = msg("The next cards come on {date}.", date=words.date(today.next_day))
+    if days := [day for day, count in enumerate(today.workload.forecast, today.day + 1) if count]:
+        coming = msg("The next cards come on {date}.", date=words.date(days[0]))
         advice = joined(coming, advice)
     return words.gettext("**No review is waiting today.** {advice}", advice=advice)
 
 
-def _sitting(sitting: Sitting, config: Config, prefix: str = "") -> str:
+def _canvas_line(canvas: ReviewCanvas, config: Config, prefix: str = "") -> str:
     words = words_in(config.language)
-    if sitting.trigger == CRAM:
-        title = cram_title(PurePosixPath(sitting.source).stem, words)
+    if canvas.trigger == CRAM:
+        title = cram_title(PurePosixPath(canvas.source).stem, words)
     else:
-        title = trigger_title(sitting.trigger, config.triggers, words)
-    done = sitting.cards - sitting.left.cards
-    filled = max(_BAR * done // sitting.cards, done > 0)
+        title = trigger_title(canvas.trigger, config.triggers, words)
+    done = canvas.cards - canvas.left.cards
+    filled = max(_BAR * done // canvas.cards, done > 0)
     bar = "●" * filled + "○" * (_BAR - filled)
-    progress = words.gettext("{done} of {cards}", done=done, cards=sitting.cards)
-    parts = [markdown.link_to(sitting.path, title), progress]
-    parts += [time_needed(sitting.left, words)] if sitting.left.cards else []
+    progress = words.gettext("{done} of {cards}", done=done, cards=canvas.cards)
+    parts = [markdown.link_to(canvas.path, title), progress]
+    parts += [time_needed(canvas.left, words)] if canvas.left.cards else []
     return f"- `{bar}` {prefix}{' · '.join(parts)}"
 
 
-def _figures(today: Today, desired: float, words: Words) -> str:
-    retention, backlog = "–", words.cards(today.backlog)
-    if today.asked:
+def _figures(record: Record, workload: Workload, desired: float, words: Words) -> str:
+    retention, backlog = "–", words.cards(workload.backlog)
+    if record.asked:
         retention = words.gettext(
             "{share:.0%} ({recalled:,} of {asked:,})",
-            share=today.recalled / today.asked,
-            recalled=today.recalled,
-            asked=today.asked,
+            share=record.recalled / record.asked,
+            recalled=record.recalled,
+            asked=record.asked,
         )
-    if today.new_backlog:
-        backlog = words.gettext("{cards}, and {new:,} new", cards=backlog, new=today.new_backlog)
+    if new := workload.new_backlog:
+        backlog = words.gettext("{cards}, and {new:,} new", cards=backlog, new=new)
     header = words.gettext("Streak|True retention, 30 days|Desired retention|Backlog").split("|")
-    cells = words.days(today.streak), retention, f"{desired * 100:g}%", backlog
+    cells = words.days(record.streak), retention, f"{desired * 100:g}%", backlog
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, [":-:"] * 4, cells))
 
 
-def _listings(today: Today, words: Words) -> Iterator[str]:
+def _shortlists(today: Today, words: Words) -> Iterator[str]:
     def lapses(card: Card) -> str:
         count = card.memory.lapses if card.memory else 0
         return " · " + words.ngettext("missed {count} time", "missed {count} times", count)
@@ -184,13 +175,13 @@ def _listings(today: Today, words: Words) -> Iterator[str]:
         yield lines
 
 
-def _lines(listing: Listing, words: Words, remark: Callable[[Card], str]) -> str:
+def _lines(shortlist: Shortlist, words: Words, remark: Callable[[Card], str]) -> str:
     lines = [
         f"- {_link(card.file)} · {_front(card, siblings, words)}{remark(card)}"
-        for card, siblings in listing.first
+        for card, siblings in shortlist.first
     ]
-    if listing.total > len(lines):
-        lines.append("- " + words.gettext("and {count:,} more", count=listing.total - len(lines)))
+    if shortlist.total > len(lines):
+        lines.append("- " + words.gettext("and {count:,} more", count=shortlist.total - len(lines)))
     return "\n".join(lines)
 
 

@@ -211,6 +211,6 @@ def _change(
 
 def _write(setup: Setup, write: Callable[[], object]) -> None:
     """Only the serving machine writes to the vault, and its pass reports a vault that is full."""
-    if not ownership.other_server(setup):
+    if not ownership.reason_to_stand_by(setup):
         with suppress(ProblemError):
             write()

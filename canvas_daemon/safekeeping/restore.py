@@ -51,7 +51,7 @@ def catch_up_with_backup(workspace: Workspace, now: Instant) -> None:
     """A state folder put back from last week's disk image must not hide this week's reviews."""
     setup = workspace.setup
     with workspace.writing(now) as journal:
-        if was_changed_by_others(journal, setup.vault) and not ownership.other_server(setup):
+        if was_changed_by_others(journal, setup.vault) and not ownership.reason_to_stand_by(setup):
             own, theirs = _own_and_backed_up(workspace.setup)
             if theirs:
                 log.warning("The backup has %d facts that the journal lacks.", len(theirs))

@@ -8,8 +8,7 @@ import msgspec
 import yaml
 
 from canvas_daemon.formats.markdown import escaped
-from canvas_daemon.locales.message import msg
-from canvas_daemon.locales.words import words_in
+from canvas_daemon.locales import msg, words_in
 from canvas_daemon.vault.layout import ABOUT
 
 _FRONT_MATTER = re.compile(r"---\r?\n(.*?)\n---", re.DOTALL)

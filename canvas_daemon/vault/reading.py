@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import webencodings
 
-from canvas_daemon.formats.canvas.reading import MAX_BYTES
+from canvas_daemon.formats.canvas.model import Canvas
+from canvas_daemon.formats.canvas.reading import MAX_BYTES, parse_canvas
+from canvas_daemon.formats.saved import UnreadableError
 from canvas_daemon.locales import msg
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.scanning import UNSETTLED, settled_stamp, stamp_of
@@ -49,6 +51,13 @@ def read_file(root: Path, disk: str, limit: int = MAX_BYTES + 1) -> Saved:
             if stamp_of(after := os.fstat(file.fileno())) == stamp_of(before):
                 break
     return Saved(data, after.st_mtime_ns // 1_000_000, settled_stamp(after))
+
+
+def read_canvas(root: Path, path: str) -> Canvas | None:
+    try:
+        return parse_canvas(read_file(root, f"{root}/{path}").data)
+    except (OSError, UnreadableError):
+        return None
 
 
 def _locate(root: Path, path: str) -> tuple[str, os.stat_result] | None:

@@ -8,12 +8,11 @@ from itertools import chain, count
 from pathlib import Path
 
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
-from canvas_daemon.formats.saved import UnreadableError
+from canvas_daemon.formats.canvas.reading import meaning
 from canvas_daemon.locales import msg
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault.layout import REVIEWS
-from canvas_daemon.vault.reading import read_file
+from canvas_daemon.vault.reading import read_canvas
 
 # One name, so that whatever a crash leaves behind is found again. Obsidian ignores dot-files.
 _TEMPORARY = ".canvas-daemon.tmp"
@@ -72,10 +71,7 @@ class ReviewsFolder:
 
     def meaning_of(self, path: str) -> str | None:
         """Of a canvas that we wrote, to tell whether the learner has changed it since."""
-        try:
-            return meaning(parse_canvas(read_file(self._root, str(self._root / path)).data))
-        except (OSError, UnreadableError):
-            return None
+        return meaning(canvas) if (canvas := read_canvas(self._root, path)) else None
 
     def clean_up(self) -> None:
         with suppress(OSError):

@@ -4,8 +4,9 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
@@ -57,18 +58,16 @@ class _Lane:
         self.retry_at = time.monotonic() + pause
 
 
-class Jobs:
+class Jobs(AbstractContextManager["Jobs"]):
     def __init__(self, jobs: Sequence[Job], on_done: Callable[[], None] = lambda: None) -> None:
         self._lanes = [_Lane(job, Worker(job.name)) for job in jobs]
         self._on_done = on_done
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
+        """Any thread may call this."""
         for lane in self._lanes:
             lane.worker.close()
 

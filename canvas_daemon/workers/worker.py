@@ -11,8 +11,9 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.locales import Message, msg
@@ -41,7 +42,7 @@ _NAMES = {
 }
 
 
-class Worker:
+class Worker(AbstractContextManager["Worker"]):
     """Runs calls one at a time, in order. Safe to share between threads."""
 
     def __init__(self, name: str, idle_seconds: float = 30) -> None:
@@ -75,9 +76,6 @@ class Worker:
                 self._process.terminate()
         if self._thread:
             self._thread.join()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -12,7 +12,7 @@ from canvas_daemon.workspace.setup import Setup
 from canvas_daemon.workspace.state_dir import StateDir, is_copy, machine_id
 
 
-def other_server(setup: Setup) -> ProblemError | None:
+def reason_to_stand_by(setup: Setup) -> ProblemError | None:
     """Why we must stand by, if another machine or state folder serves this vault."""
     about = read_about(setup.vault)
     if about is None or about.state_id == setup.state.identify(setup.vault).state_id:
@@ -32,7 +32,7 @@ def other_server(setup: Setup) -> ProblemError | None:
 
 
 def require_ownership(setup: Setup) -> None:
-    if other := other_server(setup):
+    if other := reason_to_stand_by(setup):
         raise other
 
 

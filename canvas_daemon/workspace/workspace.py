@@ -2,9 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -28,16 +28,13 @@ class DamagedJournalError(ProblemError):
     """The next write rebuilds it."""
 
 
-class Workspace:
+class Workspace(AbstractContextManager["Workspace"]):
     """For one thread. Read through `journal`; change things inside `writing`."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self._journal: Journal | None = None
         self._inode: int | None = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         self.close()

@@ -27,6 +27,7 @@ from canvas_daemon.safekeeping.graph_sync import GraphJob
 from canvas_daemon.safekeeping.restore import catch_up_with_backup
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault import layout
+from canvas_daemon.vault.scanning import require_vault
 from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workers.jobs import Job, Jobs
 from canvas_daemon.workspace import ownership
@@ -171,5 +172,6 @@ def _publish(journal: Journal, setup: Setup, now: Instant, *, backup: bool) -> l
         write_feedback(journal, folder, setup.config)
         journal.problems.clear(WRITING)
     except ProblemError as problem:
+        require_vault(setup.vault, served_before=True)
         journal.problems.report(WRITING, problem, now)
     return published

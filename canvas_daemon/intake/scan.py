@@ -50,7 +50,7 @@ def scan(
         if stamps.get(path) != found.stamp or path in with_new_notes
     }
     _report_folders(journal.problems, listing, stamps, config, now)
-    return Survey(changed, _gone(stamps, listing), with_new_notes)
+    return Survey(changed, _gone(vault, stamps, listing), with_new_notes)
 
 
 def has_scanned(journal: Journal) -> bool:
@@ -62,7 +62,7 @@ def look_at(files: Files, vault: Path, hints: Collection[str]) -> Survey:
     hinted = [hint for hint in hints if scanning.has_suffix(hint, (*SOURCES, *SURFACES))]
     listing = scanning.look_at(vault, {*hinted, *with_new_notes})
     known = [path for path in map(scanning.key_of, hinted) if files.is_present(path)]
-    return Survey(listing.files, _gone(known, listing), with_new_notes)
+    return Survey(listing.files, _gone(vault, known, listing), with_new_notes)
 
 
 def _report_folders(
@@ -81,7 +81,9 @@ def _report_folders(
             problems.report(_FOLDER + path, error, now)
 
 
-def _gone(known: Collection[str], listing: Listing) -> list[str]:
+def _gone(vault: Path, known: Collection[str], listing: Listing) -> list[str]:
+    # Again, because a drive that was unmounted during the walk has deleted nothing.
+    scanning.require_vault(vault, served_before=bool(known))
     return [
         path
         for path in known

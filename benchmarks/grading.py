@@ -12,7 +12,7 @@ from statistics import fmean, quantiles
 from grading_data import DEFAULT_MODEL, HELD_OUT, SEMEVAL, Example, examples_for
 from grading_fit import fit
 
-from canvas_daemon.config.grading import Grading
+from canvas_daemon.config.schema import Grading
 from canvas_daemon.grading.grade import PASS_LINE, Attempt, Grade
 from canvas_daemon.grading.graders import grade
 from canvas_daemon.grading.scoring import fitted_weights, grade_of

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from canvas_daemon.config.grading import Model
+from canvas_daemon.config.schema import Model
 from canvas_daemon.grading.builtin.evidence import Evidence, evidence_of
 from canvas_daemon.grading.grade import Attempt
 from canvas_daemon.grading.model import inferred_evidence

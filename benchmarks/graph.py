@@ -18,8 +18,7 @@ from itertools import accumulate
 from pathlib import Path
 from string import ascii_lowercase
 
-from canvas_daemon.config.graph import Graph
-from canvas_daemon.config.schema import Fsrs
+from canvas_daemon.config.schema import Fsrs, Graph
 from canvas_daemon.graph import tasks
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.graph.tasks import opened

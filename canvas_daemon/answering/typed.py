@@ -7,8 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from canvas_daemon.answering.answer import answer
-from canvas_daemon.config.grading import Grading
-from canvas_daemon.config.schema import Config
+from canvas_daemon.config.schema import Config, Grading
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.formats.markdown import has_words
 from canvas_daemon.grading.grade import Attempt, Grade, rating_of

@@ -9,9 +9,8 @@ from msgspec.structs import asdict, replace
 
 from canvas_daemon.cli.options import json_option, with_flags
 from canvas_daemon.cli.output import one_line, print_json, print_table, printable, progress_bars
-from canvas_daemon.config.grading import Grading
 from canvas_daemon.config.loading import load_config
-from canvas_daemon.config.schema import Config
+from canvas_daemon.config.schema import Config, Grading
 from canvas_daemon.grading import graders
 from canvas_daemon.grading.attempt_file import read_attempts
 from canvas_daemon.grading.grade import Attempt, Grade, rating_of

@@ -10,8 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import msgspec
 import yaml
 
-from canvas_daemon.config.schema import Config
-from canvas_daemon.config.types import Section, one_of
+from canvas_daemon.config.schema import Config, Section, one_of
 from canvas_daemon.errors import UsageError
 from canvas_daemon.locales import Message, joined, msg
 

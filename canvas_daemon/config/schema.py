@@ -1,26 +1,58 @@
 """Every setting, with its default."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
-from canvas_daemon.config.grading import Grading
-from canvas_daemon.config.graph import Graph
-from canvas_daemon.config.planner import Planner
-from canvas_daemon.config.service import Api, Notifications
-from canvas_daemon.config.types import (
-    ClockTime,
-    Colours,
-    Count,
-    Days,
-    Language,
-    Patterns,
-    Score,
-    Seconds,
-    Section,
-    Switch,
-    must_be,
-)
+from canvas_daemon.locales import LANGUAGES, Message, msg
+
+
+def must_be(text: str) -> dict[str, Message]:
+    """`text` finishes the sentence "It must be ..." in an error, and is translated."""
+    return {"must_be": Message(text)}
+
+
+def one_of(choices: Iterable[str]) -> Message:
+    return msg("one of {choices}", choices=", ".join(choices))
+
+
+Switch = Annotated[bool, Meta(extra=must_be("true or false"))]
+Text = Annotated[str, Meta(min_length=1, extra=must_be("text"))]
+Count = Annotated[int, Meta(ge=0, le=1_000_000, extra=must_be("a whole number from 0 to 1000000"))]
+Days = Annotated[int, Meta(ge=1, le=36500, extra=must_be("a whole number of days from 1 to 36500"))]
+Seconds = Annotated[
+    float, Meta(ge=0, le=86400, extra=must_be("a number of seconds from 0 to 86400"))
+]
+Timeout = Annotated[float, Meta(gt=0, le=600, extra=must_be("a number of seconds up to 600"))]
+ModelName = Annotated[
+    str, Meta(min_length=1, extra=must_be("a Hugging Face model name or the path of a folder"))
+]
+Score = Annotated[int, Meta(ge=1, le=100, extra=must_be("a whole number from 1 to 100"))]
+ClockTime = Annotated[
+    str, Meta(pattern=r"^([01]?\d|2[0-3]):[0-5]\d$", extra=must_be('a time of day, like "04:00"'))
+]
+Language = Annotated[
+    str, Meta(pattern=rf"^({'|'.join(LANGUAGES)})\Z", extra={"must_be": one_of(LANGUAGES)})
+]
+Patterns = Annotated[tuple[str, ...], Meta(extra=must_be('a list of patterns, like ["Study/**"]'))]
+Colours = Annotated[
+    tuple[
+        Annotated[int, Meta(ge=1, le=6)]
+        | Annotated[str, Meta(pattern=r"^([1-6]|#([0-9a-fA-F]{3}){1,2})$")],
+        ...,
+    ],
+    Meta(
+        extra=must_be(
+            'a list of Obsidian colours (1 to 6) or quoted hex colours, like [4, "#00aa55"]'
+        )
+    ),
+]
+_Origin = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9+.-]*://[^\s/*]+$")]
+
+
+class Section(Struct, frozen=True):
+    """A group of settings: one mapping in config.yaml."""
 
 
 class Study(Section, frozen=True):
@@ -108,6 +140,76 @@ class Optimization(Section, frozen=True):
     auto_optimize: Switch = True
     min_reviews_for_optimization: Count = 100
     optimization_interval_days: Days = 30
+
+
+class Model(Section, frozen=True):
+    name: ModelName = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+
+
+class Llm(Section, frozen=True):
+    url: Annotated[
+        str,
+        Meta(pattern=r"^https?://\S+$", extra=must_be('a URL, like "http://localhost:11434/v1"')),
+    ] = "http://localhost:11434/v1"
+    model: Annotated[str, Meta(min_length=1, extra=must_be("the name of a model"))] | None = None
+    key_env: Text = "CANVAS_DAEMON_LLM_KEY"
+    timeout_seconds: Timeout = 60
+
+
+class Grading(Section, frozen=True):
+    grader: Literal["builtin", "model", "llm"] = "builtin"
+    best_rating: Literal["easy", "good"] = "easy"
+    unsure: Literal["hard", "ask"] = "hard"
+    rest_seconds: Seconds = 15
+    model: Model = Model()
+    llm: Llm = Llm()
+
+
+class Graph(Section, frozen=True):
+    backend: Literal["embedded", "neo4j"] = "embedded"
+    uri: Annotated[
+        str,
+        Meta(
+            pattern=r"^(bolt|neo4j)(\+s|\+ssc)?://[^\s@]+$",
+            extra=must_be('an address without a password, like "bolt://localhost:7687"'),
+        ),
+    ] = "bolt://localhost:7687"
+    user: Text = "neo4j"
+    password_env: Text = "NEO4J_PASSWORD"
+    database: Text = "neo4j"
+    timeout_seconds: Timeout = 30
+    embedding_model: ModelName | None = None
+
+
+class Planner(Section, frozen=True):
+    policy: Literal[
+        "auto", "greedy", "q_learning", "due", "lowest_recall", "highest_recall", "random"
+    ] = "auto"
+
+
+class Api(Section, frozen=True):
+    enabled: Switch = False
+    # Plain HTTP would show the token, and the cards, to the network.
+    host: Annotated[
+        str,
+        Meta(
+            pattern=r"^(127(\.\d{1,3}){3}|localhost|::1)$",
+            extra=must_be('a loopback address: 127.0.0.1, localhost or "::1"'),
+        ),
+    ] = "127.0.0.1"
+    port: Annotated[int, Meta(ge=1, le=65535, extra=must_be("a port from 1 to 65535"))] = 8733
+    cors_origins: Annotated[
+        tuple[_Origin, ...], Meta(extra=must_be('a list of origins, like ["app://obsidian.md"]'))
+    ] = ()
+
+    @property
+    def url(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"http://{host}:{self.port}"
+
+
+class Notifications(Section, frozen=True):
+    enabled: Switch = False
 
 
 class Config(Section, frozen=True):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from canvas_daemon.api.token import api_token
-from canvas_daemon.config.service import Api
+from canvas_daemon.config.schema import Api
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.workspace.setup import Setup
 

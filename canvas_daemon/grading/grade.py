@@ -4,8 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from canvas_daemon.config.grading import Grading
-from canvas_daemon.config.schema import Bands
+from canvas_daemon.config.schema import Bands, Grading
 from canvas_daemon.locales import Message
 from canvas_daemon.study.ratings import Rating, rating_of_score
 

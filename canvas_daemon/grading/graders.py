@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from canvas_daemon.config.grading import Grading
+from canvas_daemon.config.schema import Grading
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.grading.builtin.evidence import evidence_of, is_accepted
 from canvas_daemon.grading.grade import Attempt, Grade

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import httpx
 import msgspec
 
-from canvas_daemon.config.grading import Llm
+from canvas_daemon.config.schema import Llm
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.grading.grade import Attempt, Grade
 from canvas_daemon.grading.scoring import score_of

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from graphiti_core.embedder.client import EmbedderClient
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 from canvas_daemon.errors import ProblemError
 
 _HASHED = "hashed-words-1"  # A new number makes every graph embed its cards again.

@@ -11,7 +11,7 @@ import msgspec
 from graphiti_core.driver.neo4j_driver import Neo4jDriver
 from neo4j import AsyncGraphDatabase, exceptions
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.engine import Engine
 from canvas_daemon.graph.rows import SOURCE, Cursor, Row, RowSet

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 from uuid import NAMESPACE_URL
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 
 Relation: TypeAlias = Literal["prerequisite", "neighbour", "similar"]
 

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.table import Key
 from canvas_daemon.study.days import Instant

@@ -11,7 +11,7 @@ import msgspec
 import zstandard
 from fsrs.scheduler import DEFAULT_PARAMETERS
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 from canvas_daemon.formats.canvas.reading import meaning, parse_canvas
 from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.pages.memory_map import is_unedited

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from canvas_daemon.config.grading import Grading
-from canvas_daemon.config.schema import Bands
+from canvas_daemon.config.schema import Bands, Grading
 from canvas_daemon.grading.builtin.evidence import evidence_of
 from canvas_daemon.grading.grade import PASS_LINE, Attempt, Fault, Grade, rating_of
 from canvas_daemon.grading.graders import grade

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from canvas_daemon.config.grading import Grading, Llm
+from canvas_daemon.config.schema import Grading, Llm
 from canvas_daemon.grading.grade import Attempt
 from canvas_daemon.grading.graders import grade
 

@@ -8,7 +8,7 @@ import time
 import httpx
 import pytest
 
-from canvas_daemon.config.grading import Grading, Llm, Model
+from canvas_daemon.config.schema import Grading, Llm, Model
 from canvas_daemon.grading.grade import PASS_LINE, Attempt
 from canvas_daemon.grading.graders import grade
 from tests.grading.tiny_llm import write_gguf

@@ -1,6 +1,6 @@
 import pytest
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 from tests.graph.learner import Learner
 from tests.neo4j_server import neo4j_server  # noqa: F401
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph import tasks
 from canvas_daemon.graph.embedded import graph_file

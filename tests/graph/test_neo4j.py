@@ -7,7 +7,7 @@ from graphiti_core.driver.neo4j_driver import Neo4jDriver
 from graphiti_core.search.search_config_recipes import COMBINED_HYBRID_SEARCH_RRF
 from msgspec.structs import replace
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.graph.embedding import Embedder
 from canvas_daemon.graph.retrieval import offline_client

@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from canvas_daemon.config.loading import load_config
-from canvas_daemon.config.service import Api
+from canvas_daemon.config.schema import Api
 from canvas_daemon.daemon.api_host import listen
 from canvas_daemon.errors import CommandError, ProblemError, cause_of
 from canvas_daemon.locales import joined, words_in

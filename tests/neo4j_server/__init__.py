@@ -20,7 +20,7 @@ from pathlib import Path
 
 import pytest
 
-from canvas_daemon.config.graph import Graph
+from canvas_daemon.config.schema import Graph
 
 HERE = Path(__file__).parent
 START_SECONDS = 300

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from canvas_daemon.config.planner import Planner
+from canvas_daemon.config.schema import Planner
 from canvas_daemon.planner.cost import expected_seconds
 from canvas_daemon.planner.values import Candidate
 from canvas_daemon.tuning.simulator_config import SimulatorConfig

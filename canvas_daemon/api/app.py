@@ -13,8 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from canvas_daemon import clock
 from canvas_daemon.api import completion
-from canvas_daemon.api.guard import Guard
-from canvas_daemon.api.refusals import explain_refusals, refusals
+from canvas_daemon.api.guard import Guard, explain_refusals, refusals
 from canvas_daemon.personalising.weights import optimise_now
 from canvas_daemon.reports import lists
 from canvas_daemon.vault.scanning import require_vault

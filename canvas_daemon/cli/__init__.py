@@ -33,8 +33,8 @@ _COMMANDS = {
     "service": "service:service",
     "doctor": "doctor:doctor",
     "token": "token:token",
-    "restore": "restore:restore",
-    "take-over": "restore:take_over",
+    "restore": "requests:restore",
+    "take-over": "requests:take_over",
 }
 
 

@@ -14,7 +14,6 @@ from canvas_daemon.cli.output import (
 )
 from canvas_daemon.locales.words import ENGLISH
 from canvas_daemon.reports import lists
-from canvas_daemon.reports.search import find_cards
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.surfaces.titles import trigger_title
@@ -115,7 +114,7 @@ def search(
     """
     with progress_bars() as report:
         on_progress = partial(report, "Updating the graph")
-        rows = find_cards(
+        rows = lists.find_cards(
             workspace.journal, workspace.setup, " ".join(words), limit, now, on_progress
         )
     print_rows(

@@ -1,13 +1,15 @@
-"""`undo`, `resume`, `cram` and `prepare`."""
+"""Changes on request: `undo`, `resume`, `cram`, `prepare`, `restore` and `take-over`."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import click
 
 from canvas_daemon import clock, commands
 from canvas_daemon.cli.options import json_option, with_now, with_workspace
-from canvas_daemon.cli.output import one_line, print_result
+from canvas_daemon.cli.output import one_line, plural, print_result
 from canvas_daemon.reports import lists
+from canvas_daemon.safekeeping.restore import Restored, restore_from, serve_from_here
 from canvas_daemon.study.days import Instant
 from canvas_daemon.workspace.workspace import Workspace
 
@@ -47,7 +49,7 @@ def resume(workspace: Workspace, card: str, as_json: bool) -> None:
 @json_option
 def cram(workspace: Workspace, canvas: str, now: Instant, as_json: bool) -> None:
     """Review a whole canvas now, weakest card first."""
-    _report(commands.cram_now(workspace, canvas, now), as_json)
+    _report_published(commands.cram_now(workspace, canvas, now), as_json)
 
 
 @click.command()
@@ -57,9 +59,36 @@ def cram(workspace: Workspace, canvas: str, now: Instant, as_json: bool) -> None
 @json_option
 def prepare(workspace: Workspace, days: int, now: Instant, as_json: bool) -> None:
     """Publish the coming days' reviews now, for a trip."""
-    _report(commands.prepare(workspace, days, now), as_json)
+    _report_published(commands.prepare(workspace, days, now), as_json)
 
 
-def _report(published: Sequence[str], as_json: bool) -> None:
+def _report_published(published: Sequence[str], as_json: bool) -> None:
     text = "\n".join(f"Published {path}" for path in published) or "Nothing more falls due."
     print_result({"published": published}, text, as_json)
+
+
+@click.command()
+@click.option("--from", "source", type=click.Choice(["graph", "backup"]), required=True)
+@with_workspace
+@json_option
+def restore(workspace: Workspace, source: Literal["graph", "backup"], as_json: bool) -> None:
+    """Rebuild the journal from the graph or from Reviews/Backup."""
+    _report_restored(
+        restore_from(workspace, source, clock.now()), f"Restored from the {source}", as_json
+    )
+
+
+@click.command()
+@with_workspace
+@json_option
+def take_over(workspace: Workspace, as_json: bool) -> None:
+    """Serve the vault from this machine; the other one stands by."""
+    _report_restored(
+        serve_from_here(workspace, clock.now()), "This machine now serves the vault", as_json
+    )
+
+
+def _report_restored(restored: Restored, what: str, as_json: bool) -> None:
+    old_journal = restored.old_journal and str(restored.old_journal)
+    text = f"{what}: {plural(restored.cards, 'card')} and {plural(restored.reviews, 'review')}."
+    print_result(restored._asdict() | {"old_journal": old_journal}, text, as_json)

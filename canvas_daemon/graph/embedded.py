@@ -2,8 +2,8 @@
 
 import faulthandler
 import shutil
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -83,22 +83,16 @@ def set_file_aside(target: GraphTarget) -> Path:
 
 @asynccontextmanager
 async def open_embedded(target: GraphTarget) -> AsyncIterator[Engine]:
-    with _noting_damage(target):
-        engine = Embedded(target)
-        try:
-            yield engine
-        finally:
-            await engine.driver.close()
-
-
-@contextmanager
-def _noting_damage(target: GraphTarget) -> Iterator[None]:
-    """Leave word for the next sync, even if a damaged file crashes the native code."""
+    """Leaves word for the next sync, even if a damaged file crashes the native code."""
     was_enabled = faulthandler.is_enabled()
     with _damage_report(target).open("a") as report:
         faulthandler.enable(report)
         try:
-            yield
+            engine = Embedded(target)
+            try:
+                yield engine
+            finally:
+                await engine.driver.close()
         except LadybugError as error:
             path = graph_file(target)
             for cause, remedy in _NOT_DAMAGE:

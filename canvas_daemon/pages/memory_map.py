@@ -31,24 +31,16 @@ class Band(IntEnum):
 
 _FLOORS = {Band.FRESH: 0.95, Band.FIRM: 0.9, Band.FADING: 0.8, Band.FAINT: 0.7, Band.LOST: 0.0}
 # In the legend's order. None of them is a rating colour by default.
-_COLOURS = {
-    Band.FRESH: "#1f9d6b",
-    Band.FIRM: "#74bd3a",
-    Band.FADING: "#e6c02e",
-    Band.FAINT: "#ee8330",
-    Band.LOST: "#e0445a",
-    Band.UNRATED: "#8b87a8",
-    Band.SUSPENDED: CYAN,
+_SWATCHES = {
+    Band.FRESH: ("#1f9d6b", msg("95% or more")),
+    Band.FIRM: ("#74bd3a", msg("90 to 95%")),
+    Band.FADING: ("#e6c02e", msg("80 to 90%")),
+    Band.FAINT: ("#ee8330", msg("70 to 80%")),
+    Band.LOST: ("#e0445a", msg("Lower, or missed")),
+    Band.UNRATED: ("#8b87a8", msg("Not rated yet")),
+    Band.SUSPENDED: (CYAN, msg("Suspended")),
 }
-_NAMES = {
-    Band.FRESH: msg("95% or more"),
-    Band.FIRM: msg("90 to 95%"),
-    Band.FADING: msg("80 to 90%"),
-    Band.FAINT: msg("70 to 80%"),
-    Band.LOST: msg("Lower, or missed"),
-    Band.UNRATED: msg("Not rated yet"),
-    Band.SUSPENDED: msg("Suspended"),
-}
+_COLOURS = {band: colour for band, (colour, _) in _SWATCHES.items()}
 _NARROWEST_SWATCH, _WIDEST_SWATCH = 220, 380
 _SWATCH_HEIGHT = 120
 _CLEARANCE = 120  # Room for the labels above groups and file nodes, and for edges that arch.
@@ -154,8 +146,8 @@ def _legend(
 ) -> Iterator[Node]:
     words = words_in(language)
     labels = {
-        band: f"**{words.render(_NAMES[band])}**\n\n{words.cards(counts[band])}"
-        for band in _COLOURS
+        band: f"**{words.render(name)}**\n\n{words.cards(counts[band])}"
+        for band, (_, name) in _SWATCHES.items()
         if band in _FLOORS or counts[band]
     }
     fitting = (right - left + GRID) // len(labels) - GRID

@@ -15,7 +15,6 @@ from canvas_daemon.pages.today_page import (
     FORECAST,
     HEAT_MAP,
     SIGNATURE,
-    Listed,
     ReviewCanvas,
     Shortlist,
     Today,
@@ -109,10 +108,10 @@ def _still_wanted(card: Card, published: Published) -> bool:
 
 def _shortlist(cards: Cards, ids: Sequence[str]) -> Shortlist:
     first = [
-        Listed(card, [c for c in cards.named(card.anchor) if c.family == card.family and c != card])
+        (card, [c for c in cards.named(card.anchor) if c.family == card.family and c != card])
         for card in cards.many(ids[:_MOST_LISTED])
     ]
-    return Shortlist(sorted(first, key=lambda listed: listed.card.file), len(ids))
+    return Shortlist(sorted(first, key=lambda listed: listed[0].file), len(ids))
 
 
 def _maps(offered: dict[str, Card]) -> list[str]:

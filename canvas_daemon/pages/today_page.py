@@ -36,13 +36,9 @@ class ReviewCanvas(NamedTuple):
     left: Load
 
 
-class Listed(NamedTuple):
-    card: Card
-    siblings: Sequence[Card]
-
-
 class Shortlist(NamedTuple):
-    first: Sequence[Listed]
+    first: Sequence[tuple[Card, Sequence[Card]]]
+    """Each with the other cards of its node."""
     total: int
 
 

@@ -1,6 +1,6 @@
-"""Cards, reviews, what is due, and where one card stands."""
+"""Cards, reviews, what is due, what a search finds, and where one card stands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -14,6 +14,7 @@ from canvas_daemon.study.memory import Scheduler
 from canvas_daemon.study.ratings import Rating
 from canvas_daemon.study.triggers import milestones, wanted
 from canvas_daemon.vault import layout
+from canvas_daemon.workspace.setup import Setup
 
 # The API gives these rows as they are: class names and metadata show in /openapi.json.
 RATING = {"ge": 1, "le": 4, "description": "1 Again, 2 Hard, 3 Good, 4 Easy."}
@@ -21,7 +22,7 @@ State = Literal["new", "review", "relearning", "suspended", "dormant"]
 
 
 @dataclass
-class NamedCard:
+class _NamedCard:
     id: str
     canvas: str
     node_id: str
@@ -29,7 +30,7 @@ class NamedCard:
 
 
 @dataclass
-class CardRow(NamedCard):
+class CardRow(_NamedCard):
     back: str | None
     due: datetime
     stability: float | None
@@ -40,12 +41,20 @@ class CardRow(NamedCard):
 
 
 @dataclass
-class DueCard(NamedCard):
+class DueCard(_NamedCard):
     trigger: int
     due: datetime
     review_canvas: str | None = field(
         metadata={"description": "Where it has been offered today, if it has."}
     )
+
+
+@dataclass
+class FoundRow(_NamedCard):
+    back: str | None
+    recall: float | None
+    """The chance of remembering it today. None until it has been rated."""
+    due: datetime
 
 
 @dataclass
@@ -93,15 +102,15 @@ class Schedule:
     intervals: Intervals
 
 
-def names_of(card: Card) -> tuple[str, str, str, str]:
-    """The fields of `NamedCard`."""
+def _names_of(card: Card) -> tuple[str, str, str, str]:
+    """The fields of `_NamedCard`."""
     return card.id, card.file, card.anchor, card.face.front
 
 
 def card_row(card: Card, calendar: Calendar) -> CardRow:
     memory = card.memory
     return CardRow(
-        *names_of(card),
+        *_names_of(card),
         back=card.back,
         due=calendar.local_start(card.due(calendar)),
         stability=memory.stability if memory else None,
@@ -148,7 +157,7 @@ def due(journal: Journal, triggers: Triggers, now: Instant) -> list[DueCard]:
     }
     return [
         DueCard(
-            *names_of(card),
+            *_names_of(card),
             trigger=trigger,
             due=calendar.local_start(day),
             review_canvas=offered_in.get(card.id),
@@ -187,3 +196,37 @@ def _state(card: Card) -> State:
     if card.memory is None:
         return "new"
     return "relearning" if card.memory.last_rating == Rating.AGAIN else "review"
+
+
+def find_cards(
+    journal: Journal,
+    setup: Setup,
+    query: str,
+    limit: int,
+    now: Instant,
+    on_progress: Callable[[int, int], None],
+) -> list[FoundRow]:
+    """The graph catches up first, so the answer is current with or without a daemon."""
+    from canvas_daemon.workers.worker import Call, Worker  # The other lists start faster without.
+
+    if not query.strip() or not journal.facts.last_seq():
+        return []
+    target, calendar, today = setup.graph_target(), setup.calendar, setup.calendar.day(now)
+    source = (target, setup.state.journal, calendar)
+    with Worker("graph") as worker:
+        worker.submit(
+            Call("canvas_daemon.graph.tasks:sync", source, on_progress=on_progress)
+        ).result()
+        ids: list[str] = worker.submit(
+            Call("canvas_daemon.graph.tasks:search", (target, query, limit))
+        ).result()
+    cards = {card.id: card for card in journal.cards.many(ids) if card.active}
+    return [
+        FoundRow(
+            *_names_of(card),
+            back=card.back,
+            recall=journal.scheduler.recall(card.memory, today) if card.memory else None,
+            due=calendar.local_start(card.due(calendar)),
+        )
+        for card in filter(None, map(cards.get, ids))
+    ]

@@ -14,8 +14,7 @@ from grading_fit import fit
 
 from canvas_daemon.config.schema import Grading
 from canvas_daemon.grading.grade import PASS_LINE, Attempt, Grade
-from canvas_daemon.grading.graders import grade
-from canvas_daemon.grading.scoring import fitted_weights, grade_of
+from canvas_daemon.grading.graders import fitted_weights, grade, grade_of
 
 FOLDS = 5
 DIFF_LINES = [line / 20 for line in range(4, 20)]

@@ -11,8 +11,7 @@ from urllib.parse import quote
 from canvas_daemon.config.schema import Model
 from canvas_daemon.grading.builtin.evidence import Evidence, evidence_of
 from canvas_daemon.grading.grade import Attempt
-from canvas_daemon.grading.model import inferred_evidence
-from canvas_daemon.grading.nli import Inference, load_model
+from canvas_daemon.grading.model import Inference, inferred_evidence, load_model
 
 HERE = Path(__file__).parent
 PUBLIC = Path(os.environ.get("CANVAS_DAEMON_DATA", HERE.parents[1] / "shared" / "data")) / "answers"

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from grading_data import HELD_OUT, Example, examples_for
 
-from canvas_daemon.grading.scoring import WEIGHTS_FILE, Weights, fitted_weights
+from canvas_daemon.grading.graders import WEIGHTS_FILE, Weights, fitted_weights
 
 # How many answers each source counts as, so that the large ones do not drown out flashcards.
 WORTH = {

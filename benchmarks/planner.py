@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from canvas_daemon.cli.planner import print_evaluation
+from canvas_daemon.cli.planner_report import chart, print_evaluation
 from canvas_daemon.planner.day import plan_day
 from canvas_daemon.planner.environment import BACKLOG
 from canvas_daemon.planner.evaluation import evaluate_backlog, evaluate_small_deck, trained_policies
-from canvas_daemon.planner.report import chart
 from canvas_daemon.planner.stored_policy import read_policy
 from canvas_daemon.planner.training import train
 from canvas_daemon.planner.values import Candidate, Learner

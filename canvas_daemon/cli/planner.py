@@ -1,15 +1,13 @@
 """`planner train` and `planner evaluate`."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from fsrs.scheduler import DEFAULT_PARAMETERS
 
 from canvas_daemon import clock
 from canvas_daemon.cli.options import json_option, with_flags, with_workspace
-from canvas_daemon.cli.output import print_json, print_table, progress_bars, say
+from canvas_daemon.cli.output import print_json, progress_bars, say
 from canvas_daemon.config.schema import Fsrs
 from canvas_daemon.offering.policy import train_now
 from canvas_daemon.personalising.learner import learner_of
@@ -20,9 +18,6 @@ from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from canvas_daemon.vault.scanning import require_vault
 from canvas_daemon.workspace.setup import Flags, find_setup
 from canvas_daemon.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from canvas_daemon.planner.evaluation import Row
 
 _DECKS = {
     "backlog": "2,000 cards, 60 days away, then a year at 2 minutes a day",
@@ -70,7 +65,8 @@ def train(workspace: Workspace, as_json: bool) -> None:
 @json_option
 def evaluate(flags: Flags, deck: str, seeds: int | None, chart: Path | None, as_json: bool) -> None:
     """Play every policy on simulated learners. Name a vault to use its weights and timings."""
-    from canvas_daemon.planner import evaluation, report  # Loads numpy.
+    from canvas_daemon.cli import planner_report  # Loads numpy.
+    from canvas_daemon.planner import evaluation
 
     learner = _learner(flags)
     with progress_bars() as progress:
@@ -85,18 +81,9 @@ def evaluate(flags: Flags, deck: str, seeds: int | None, chart: Path | None, as_
         print_json(rows)
     else:
         say(f"{_DECKS[deck]}; {seeds:,} held-out seeds.")
-        print_evaluation(rows)
+        planner_report.print_evaluation(rows)
     if chart:
-        chart.write_text(report.chart(rows), encoding="utf-8")
-
-
-def print_evaluation(rows: Sequence["Row"]) -> None:
-    from canvas_daemon.planner.report import sections  # Loads numpy.
-
-    for section in sections(rows):
-        say(f"\n{section.title}\n")
-        print_table(section.columns, section.cells)
-        say("\n" + "\n".join(section.verdicts))
+        chart.write_text(planner_report.chart(rows), encoding="utf-8")
 
 
 def _learner(flags: Flags) -> Learner:

@@ -46,6 +46,13 @@ class Grade(Struct, frozen=True):
     fallback: Message | None = None  # why the chosen grader did not answer
 
 
+def score_of(right: bool, completeness: float, best_score: int = 100) -> int:
+    """A pass is Hard up to two thirds of the back, Good at three quarters, Easy at nine tenths."""
+    if right:
+        return PASS_LINE + round((best_score - PASS_LINE) * completeness**3)
+    return round((PASS_LINE - 1) * completeness)
+
+
 def rating_of(grade: Grade, bands: Bands, settings: Grading) -> Rating:
     best = Rating[settings.best_rating.upper()] if grade.sure else Rating.HARD
     return min(rating_of_score(grade.score, bands), best)

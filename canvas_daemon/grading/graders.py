@@ -1,18 +1,23 @@
-"""The one call that grades, whichever grader is chosen."""
+"""The one call that grades, whichever grader is chosen, and the weighing of evidence."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from math import exp
+from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from canvas_daemon.config.schema import Grading
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.grading.builtin.evidence import evidence_of, is_accepted
-from canvas_daemon.grading.grade import Attempt, Grade
-from canvas_daemon.grading.scoring import fitted_weights, grade_of
+from canvas_daemon.grading.builtin.evidence import Evidence, evidence_of, is_accepted
+from canvas_daemon.grading.grade import Attempt, Grade, score_of
 from canvas_daemon.locales import joined, msg
 
 log = logging.getLogger(__name__)
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by benchmarks/grading_fit.py
 
 
 def grade(attempts: Sequence[Attempt], settings: Grading) -> list[Grade]:
@@ -51,8 +56,7 @@ def _by_builtin(attempt: Attempt) -> Grade:
 
 
 def _by_model(attempts: Sequence[Attempt], settings: Grading) -> Iterator[Grade]:
-    from canvas_daemon.grading.model import inferred_evidence
-    from canvas_daemon.grading.nli import load_model
+    from canvas_daemon.grading.model import inferred_evidence, load_model
 
     for evidence in inferred_evidence(attempts, load_model(settings.model.name).infer):
         yield grade_of(evidence, fitted_weights()["model"], "model")
@@ -67,3 +71,41 @@ def _by_llm(attempts: Sequence[Attempt], settings: Grading) -> Iterator[Grade]:
                 yield replace(_by_builtin(attempt), grader="llm")
             else:
                 yield grade_by_llm(attempt, client, settings.llm)
+
+
+class Weights(msgspec.Struct, frozen=True):
+    """A logistic regression for one shape of back, and the chances at which it decides."""
+
+    bias: float
+    features: dict[str, float]
+    right_from: float
+    sure_right_from: float
+    sure_wrong_below: float
+
+    def chance(self, features: Mapping[str, float]) -> float:
+        odds = self.bias + sum(weight * features[name] for name, weight in self.features.items())
+        return 1 / (1 + exp(-odds))
+
+
+@cache
+def fitted_weights() -> dict[str, dict[str, Weights]]:
+    """By grader, then by shape of back."""
+    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, dict[str, Weights]])
+
+
+def grade_of(evidence: Evidence, weights: Mapping[str, Weights], grader: str) -> Grade:
+    """First right or wrong, then how complete."""
+    right, sure, completeness = evidence.right, True, evidence.completeness
+    if right is None:
+        fitted = weights[evidence.shape]
+        chance = fitted.chance(evidence.features)
+        right = chance >= fitted.right_from
+        sure = chance >= fitted.sure_right_from or chance < fitted.sure_wrong_below
+        if right and evidence.contradicted:
+            right = sure = False
+    if right:
+        score = score_of(True, completeness, evidence.best_score)
+    else:
+        score = score_of(False, completeness / 3 if evidence.faults else completeness)
+    sure = sure and not evidence.doubtful
+    return Grade(score, sure, grader, evidence.missing, () if right else evidence.faults)

@@ -9,8 +9,7 @@ import msgspec
 
 from canvas_daemon.config.schema import Llm
 from canvas_daemon.errors import ProblemError
-from canvas_daemon.grading.grade import Attempt, Grade
-from canvas_daemon.grading.scoring import score_of
+from canvas_daemon.grading.grade import Attempt, Grade, score_of
 from canvas_daemon.grading.text.markup import plain
 from canvas_daemon.locales import msg
 

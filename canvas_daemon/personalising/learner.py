@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.personalising.files import SIMULATOR_CONFIG
-from canvas_daemon.planner.cost import expected_seconds
-from canvas_daemon.planner.values import Candidate, Learner
+from canvas_daemon.planner.values import Candidate, Learner, expected_seconds
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Day
 from canvas_daemon.study.triggers import Want

@@ -5,14 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from canvas_daemon.locales import Message, msg
-from canvas_daemon.planner.cost import expected_seconds
-from canvas_daemon.planner.features import shared_features
-from canvas_daemon.planner.policies import Policy, fixed_policies
-from canvas_daemon.planner.prediction import Cards, Predictor
-from canvas_daemon.planner.q_learning import QPolicy
+from canvas_daemon.planner.prediction import Policy, Predictor, RatedCards, fixed_policies
+from canvas_daemon.planner.q_learning import QPolicy, shared_features
 from canvas_daemon.planner.selection import Limit, fill, ranked, with_reserved_places
 from canvas_daemon.planner.stored_policy import fingerprint, read_policy
-from canvas_daemon.planner.values import Candidate, Learner, Plan
+from canvas_daemon.planner.values import Candidate, Learner, Plan, expected_seconds
 
 
 def plan_day(
@@ -40,7 +37,7 @@ def plan_day(
     overdue = np.array([card.overdue_days for card in candidates], dtype=np.int64)
     is_unrated = np.isnan(stability + difficulty)
     rated, unrated = np.flatnonzero(~is_unrated), np.flatnonzero(is_unrated)
-    cards = Cards(stability[rated], difficulty[rated], elapsed[rated], overdue[rated], rated)
+    cards = RatedCards(stability[rated], difficulty[rated], elapsed[rated], overdue[rated], rated)
 
     costs = np.full(len(candidates), expected_seconds(Candidate(None, None, 0, 0), learner))
     costs[rated] = predictor.seconds(cards)

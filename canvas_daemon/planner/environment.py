@@ -12,8 +12,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from canvas_daemon.planner.learners import LearnerModel
-from canvas_daemon.planner.policies import Policy
-from canvas_daemon.planner.prediction import HORIZON_DAYS, Cards, Predictor, recall_days_gained
+from canvas_daemon.planner.prediction import (
+    HORIZON_DAYS,
+    Policy,
+    Predictor,
+    RatedCards,
+    recall_days_gained,
+)
 from canvas_daemon.planner.selection import Limit, fill, ranked, with_reserved_places
 from canvas_daemon.tuning.memory_model import AGAIN, Floats, Ints, Memory
 
@@ -68,7 +73,7 @@ class Environment:
 
         first = np.array(predictor.learner.simulator_config.first_rating_prob)
         ratings = AGAIN + rng.choice(4, scenario.cards, p=first / first.sum())
-        self.stability, self.difficulty = predictor.memory_model.first(ratings)
+        self.stability, self.difficulty = predictor.fsrs.first(ratings)
         self.strength = model.first_strength(self.stability).copy()
         self.last = -scenario.days_away - rng.integers(1, scenario.days_studied + 1, scenario.cards)
         self._due = self.last + predictor.interval(self.stability)
@@ -92,14 +97,16 @@ class Environment:
     def copy(self) -> Self:
         return deepcopy(self, {id(self.predictor): self.predictor, id(self.model): self.model})
 
-    def sessions(self) -> Iterator[Cards]:
+    def sessions(self) -> Iterator[RatedCards]:
         """Moves to each session in turn, and yields the cards on offer if there are any."""
         for day in self.scenario.sessions:
             self.day = day
             slots = self._due_by(day) if self.scenario.due_only else np.arange(len(self.last))
             if len(slots):
                 elapsed, overdue = day - self.last[slots], day - self._due[slots]
-                yield Cards(self.stability[slots], self.difficulty[slots], elapsed, overdue, slots)
+                yield RatedCards(
+                    self.stability[slots], self.difficulty[slots], elapsed, overdue, slots
+                )
 
     def step(self, slots: Ints) -> Reward:
         """Reviews these cards today. No review affects another card, so they can go together."""
@@ -129,7 +136,7 @@ class Environment:
         bounds = self.model.chances(strength, elapsed)[:-1].cumsum(axis=0)
         ratings: Ints = AGAIN + (luck >= bounds).sum(axis=0)
         before = Memory(self.stability[slots], self.difficulty[slots])
-        after = self.predictor.memory_model.next(before, elapsed, ratings)
+        after = self.predictor.fsrs.next(before, elapsed, ratings)
         self.stability[slots], self.difficulty[slots] = after
         self.strength[slots] = self.model.next_strength(strength, ratings, after.stability)
         self.last[slots] = day

@@ -13,18 +13,17 @@ from msgspec.structs import replace
 
 from canvas_daemon.planner.comparison import Estimate, percent_more, share_of_gap
 from canvas_daemon.planner.environment import BACKLOG, SMALL_DECK, Environment, Result, Scenario
-from canvas_daemon.planner.features import one_hot_features, shared_features
 from canvas_daemon.planner.learners import CurveLearner, FsrsLearner
 from canvas_daemon.planner.optimal import expected_remembered
-from canvas_daemon.planner.policies import Policy, fixed_policies
-from canvas_daemon.planner.prediction import Predictor
+from canvas_daemon.planner.prediction import Policy, Predictor, fixed_policies
+from canvas_daemon.planner.q_learning import one_hot_features, shared_features
 from canvas_daemon.planner.training import (
     EVALUATION_SEEDS,
     USUAL_COURSE,
     Course,
     Progress,
-    Stage,
     Trial,
+    counted,
     learn,
     untrained,
 )
@@ -57,8 +56,8 @@ def trained_policies(
 ) -> dict[str, Policy]:
     """Q-learning as `train` would store it, and the weights that it started from."""
     trial = Trial(course.scenario, Predictor(learner), FsrsLearner(learner))
-    start = untrained(trial, shared_features)
-    return {"q_learning": learn(trial, course, start, "Training", progress)[1], "untrained": start}
+    _, policy = learn(trial, course, shared_features, "Training", progress)
+    return {"q_learning": policy, "untrained": untrained(trial, shared_features)}
 
 
 def evaluate_backlog(
@@ -71,12 +70,12 @@ def evaluate_backlog(
     predictor, rows = Predictor(learner), []
     assert scenario.limit.seconds
     budgets = [multiple * scenario.limit.seconds / 60 for multiple in _BUDGET_MULTIPLES]
-    for model in (FsrsLearner(learner), CurveLearner()):
+    for model in (predictor.fsrs, CurveLearner()):
         trial = Trial(scenario, predictor, model)
-        stage = Stage(f"Playing the {model.name} learner", seeds, progress)
+        stage = f"Playing the {model.name} learner"
         played: dict[str, list[Result]] = {}
         at_random = []
-        for seed in stage.count(EVALUATION_SEEDS[:seeds]):
+        for seed in counted(EVALUATION_SEEDS[:seeds], stage, progress):
             for name, policy in {**fixed_policies(predictor, seed), **trained}.items():
                 # The simple orders are baselines, so they are played pure.
                 reserve = name == "greedy" or name in trained
@@ -108,20 +107,20 @@ def evaluate_small_deck(
 ) -> list[Row]:
     """Adds `optimal`, and two agents that train on small decks and differ only in features."""
     predictor, rows = Predictor(learner), []
-    trial = Trial(course.scenario, predictor, FsrsLearner(learner))
+    trial = Trial(course.scenario, predictor, predictor.fsrs)
     kinds = {"shared": shared_features, "one_hot": one_hot_features(course.scenario.cards)}
     agents = dict(trained)
     for kind, features in kinds.items():
         title = f"Training {kind} features"
-        _, agents[f"q_{kind}"] = learn(trial, course, untrained(trial, features), title, progress)
-    for model in (FsrsLearner(learner), CurveLearner()):
-        stage = Stage(f"Solving for the {model.name} learner", seeds, progress)
+        _, agents[f"q_{kind}"] = learn(trial, course, features, title, progress)
+    for model in (predictor.fsrs, CurveLearner()):
+        stage = f"Solving for the {model.name} learner"
         decks = [
             expected_remembered(
                 Environment(course.scenario, predictor, model, seed),
                 fixed_policies(predictor, seed) | agents,
             )
-            for seed in stage.count(EVALUATION_SEEDS[:seeds])
+            for seed in counted(EVALUATION_SEEDS[:seeds], stage, progress)
         ]
         remembered = {name: [deck[name] for deck in decks] for name in decks[0]}
         for name, ours in remembered.items():

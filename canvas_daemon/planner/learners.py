@@ -4,7 +4,7 @@ The planner only ever sees FSRS's estimates, as it does in a vault. A card's `st
 truth behind them: the same as its FSRS stability for one learner, and not for the other.
 """
 
-from typing import Protocol
+from abc import ABC, abstractmethod
 
 import numpy as np
 
@@ -17,59 +17,55 @@ RATINGS: Ints = np.arange(1, 5)[:, None]
 Days = Ints | Floats | float
 
 
-class LearnerModel(Protocol):
+class LearnerModel(ABC):
+    """Unless it says otherwise, strength is FSRS's stability and no card is ever mastered."""
+
     name: str
 
-    def recall(self, strength: Floats, elapsed: Days) -> Floats: ...
+    @abstractmethod
+    def recall(self, strength: Floats, elapsed: Days, /) -> Floats: ...
 
+    @abstractmethod
     def recall_days(self, strength: Floats, elapsed: Days) -> Floats:
         """The area under the forgetting curve, from the last review until `elapsed` days after."""
 
+    @abstractmethod
     def chances(self, strength: Floats, elapsed: Ints) -> Floats:
         """The chance of each rating: a row per rating, a column per card."""
 
     def first_strength(self, stability: Floats) -> Floats:
         """The strength of new cards to which FSRS gave this stability."""
+        return stability
 
     def next_strength(self, strength: Floats, ratings: Ints, stability: Floats) -> Floats:
         """The strength after a review that left FSRS with this stability."""
+        return stability
 
     def mastered(self, strength: Floats) -> Mask:
         """The cards that the learner has stopped studying."""
+        return np.zeros(strength.shape, dtype=np.bool_)
 
 
-class FsrsLearner:
+class FsrsLearner(MemoryModel, LearnerModel):
     """Remembers exactly as FSRS predicts, and rates as the simulator config says."""
 
     name = "fsrs"
 
     def __init__(self, learner: Learner) -> None:
-        self._model = MemoryModel(learner.weights)
+        super().__init__(learner.weights)
         passes = np.array(learner.simulator_config.review_rating_prob)
         self._passes = (passes / passes.sum())[:, None]
 
-    def recall(self, strength: Floats, elapsed: Days) -> Floats:
-        return self._model.recall(strength, elapsed)
-
     def recall_days(self, strength: Floats, elapsed: Days) -> Floats:
-        scale, decay = strength / self._model.factor, self._model.decay
+        scale, decay = strength / self.factor, self.decay
         return ((scale + elapsed) * self.recall(strength, elapsed) - scale) / (1 + decay)
 
     def chances(self, strength: Floats, elapsed: Ints) -> Floats:
         recall = self.recall(strength, elapsed)
         return np.vstack([1 - recall, self._passes * recall])
 
-    def first_strength(self, stability: Floats) -> Floats:
-        return stability
 
-    def next_strength(self, strength: Floats, ratings: Ints, stability: Floats) -> Floats:
-        return stability
-
-    def mastered(self, strength: Floats) -> Mask:
-        return np.zeros(strength.shape, dtype=np.bool_)
-
-
-class CurveLearner:
+class CurveLearner(LearnerModel):
     """Forgets along recall = exp(-t / S), and grades itself by how much is left."""
 
     name = "curve"

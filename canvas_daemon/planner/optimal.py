@@ -7,8 +7,7 @@ import numpy as np
 
 from canvas_daemon.planner.environment import Environment
 from canvas_daemon.planner.learners import RATINGS
-from canvas_daemon.planner.policies import Policy
-from canvas_daemon.planner.prediction import Cards, recall_days_gained
+from canvas_daemon.planner.prediction import Policy, RatedCards, recall_days_gained
 from canvas_daemon.tuning.memory_model import Floats, Ints, Memory
 
 _MOST_FUTURES = 10_000_000
@@ -33,7 +32,7 @@ class Optimal:
             raise ValueError("Only a small deck, with any one card a session, can be solved.")
         self._environment = environment
 
-    def __call__(self, cards: Cards) -> Floats:
+    def __call__(self, cards: RatedCards) -> Floats:
         """The recall-days to expect from reviewing each card now and choosing perfectly after."""
         now = self._environment
         deck = _Decks(now.stability[None], now.difficulty[None], now.strength[None], now.last[None])
@@ -44,7 +43,7 @@ class Optimal:
         model, day = self._environment.model, sessions[0]
         strength, elapsed = decks.strength.ravel(), day - decks.last.ravel()
         before = Memory(decks.stability.ravel(), decks.difficulty.ravel())
-        after = self._environment.predictor.memory_model.next(before, elapsed, RATINGS)
+        after = self._environment.predictor.fsrs.next(before, elapsed, RATINGS)
         strengthened = model.next_strength(strength, RATINGS, after.stability)
         days_left = self._environment.scenario.days - day
         values = recall_days_gained(model, strength, elapsed, strengthened, days_left)

@@ -1,16 +1,24 @@
 """Q-learning with a linear function: Q(deck, card) = weights · features(card)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from canvas_daemon.planner.environment import Environment
-from canvas_daemon.planner.features import Features
-from canvas_daemon.planner.prediction import Cards, Predictor
-from canvas_daemon.planner.replay_buffer import OPTIONS, ReplayBuffer
+from canvas_daemon.planner.prediction import Predictor, RatedCards
 from canvas_daemon.planner.selection import fill, ranked
-from canvas_daemon.tuning.memory_model import Floats, Ints
+from canvas_daemon.tuning.memory_model import Floats, Ints, Mask
+
+Features: TypeAlias = Callable[[Predictor, RatedCards], Floats]
+"""A row per feature and a column per card."""
+
+_RECALL_BANDS = np.array([0.25, 0.5, 0.75])
+
+OPTIONS = 4
+"""How many of a state's best cards are kept. The maximum over a whole deck is taken over these."""
 
 _REPLAY_CAPACITY = 20_000
 _BATCH = 256
@@ -20,13 +28,82 @@ _LEARNING_RATE = (0.2, 0.005)
 _RIDGE = 1e-4
 
 
+def shared_features(predictor: Predictor, cards: RatedCards) -> Floats:
+    """The same few for every card, so that one review teaches something about them all.
+
+    A stored policy is a weight for each of these: changing them needs a new policy version.
+    """
+    gain = predictor.gain(cards)
+    basis = (predictor.recall(cards), cards.difficulty / 10, 1 / (1 + cards.stability / 30))
+    products = [a * b for a, b in combinations_with_replacement(basis, 2)]
+    return np.array([np.ones_like(gain), gain, *basis, *products])
+
+
+def one_hot_features(deck_size: int) -> Features:
+    """The textbook's table: a weight for each card of one deck in each band of recall."""
+    bands = len(_RECALL_BANDS) + 1
+    table = np.eye(deck_size * bands)
+
+    def features(predictor: Predictor, cards: RatedCards) -> Floats:
+        return table[:, cards.slot * bands + _RECALL_BANDS.searchsorted(predictor.recall(cards))]
+
+    return features
+
+
+class Steps(NamedTuple):
+    chosen: Floats
+    """The features of the card that was reviewed."""
+    gain: Floats
+    seconds: Floats
+    next_options: Floats
+    """The features of the best cards that could have followed it."""
+    final: Mask
+    """Nothing followed it: the episode ended."""
+
+
+class ReplayBuffer:
+    """A ring of steps in the order taken, so that each one's next state is the following entry."""
+
+    def __init__(self, capacity: int, features: int) -> None:
+        self._capacity = capacity
+        self._added = 0
+        self._chosen = np.zeros((capacity, features))
+        self._options = np.zeros((capacity, OPTIONS, features))
+        self._gain = np.zeros(capacity)
+        self._seconds = np.zeros(capacity)
+        self._final = np.zeros(capacity, dtype=np.bool_)
+
+    def __len__(self) -> int:
+        return min(self._added, self._capacity)
+
+    def add(self, options: Floats, chosen: Floats, gain: float, seconds: float) -> None:
+        at = self._added % self._capacity
+        self._options[at], self._chosen[at] = options, chosen
+        self._gain[at], self._seconds[at], self._final[at] = gain, seconds, False
+        self._added += 1
+
+    def end_episode(self) -> None:
+        self._final[(self._added - 1) % self._capacity] = True
+
+    def gain_per_second(self) -> float:
+        return float(self._gain.sum() / self._seconds.sum())
+
+    def sample(self, size: int, rng: np.random.Generator) -> Steps:
+        """Never the newest step, whose next state is still to come."""
+        at = rng.integers(self._added - len(self), self._added - 1, size) % self._capacity
+        following = self._options[(at + 1) % self._capacity]
+        return Steps(
+            self._chosen[at], self._gain[at], self._seconds[at], following, self._final[at]
+        )
+
+
 @dataclass(frozen=True)
 class QPolicy:
     predictor: Predictor
     features: Features
     weights: Floats
 
-    def __call__(self, cards: Cards) -> Floats:
+    def __call__(self, cards: RatedCards) -> Floats:
         return self.weights @ self.features(self.predictor, cards)
 
 
@@ -55,7 +132,7 @@ class Agent:
             self._sessions_done += 1
         self._replay.end_episode()
 
-    def _study(self, environment: Environment, cards: Cards) -> None:
+    def _study(self, environment: Environment, cards: RatedCards) -> None:
         policy = self.policy
         features = policy.features(policy.predictor, cards).T
         options: list[Ints] = []

@@ -1,18 +1,15 @@
 """Trains a policy, and finds out on seeds it has never seen whether it beats greedy."""
 
-from collections.abc import Callable, Iterable, Iterator
-from statistics import fmean
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from canvas_daemon.planner.comparison import percent_more
 from canvas_daemon.planner.environment import BACKLOG, Environment, Result, Scenario
-from canvas_daemon.planner.features import Features, shared_features
-from canvas_daemon.planner.learners import FsrsLearner, LearnerModel
-from canvas_daemon.planner.policies import Policy, fixed_policies
-from canvas_daemon.planner.prediction import Predictor
-from canvas_daemon.planner.q_learning import Agent, QPolicy
+from canvas_daemon.planner.learners import LearnerModel
+from canvas_daemon.planner.prediction import Policy, Predictor, fixed_policies
+from canvas_daemon.planner.q_learning import Agent, Features, QPolicy, shared_features
 from canvas_daemon.planner.stored_policy import StoredPolicy, fingerprint
 from canvas_daemon.planner.values import Learner
 
@@ -25,7 +22,7 @@ EVALUATION_SEEDS = range(400_000, 500_000)
 _DISCOUNTS = (0.0, 0.5)
 
 Progress: TypeAlias = Callable[[str, int, int], None]
-"""Is told the stage, the episodes done in it, and the episodes it has in all."""
+"""Is told the stage, the seeds done in it, and the seeds it has in all."""
 
 
 class Course(NamedTuple):
@@ -40,19 +37,11 @@ class Course(NamedTuple):
 USUAL_COURSE = Course()
 
 
-class Stage:
-    """Counts episodes for a progress bar."""
-
-    def __init__(self, name: str, episodes: int, progress: Progress | None) -> None:
-        self._name, self._episodes, self._progress = name, episodes, progress
-        self._done = 0
-
-    def count(self, seeds: Iterable[int]) -> Iterator[int]:
-        for seed in seeds:
-            yield seed
-            self._done += 1
-            if self._progress:
-                self._progress(self._name, self._done, self._episodes)
+def counted(seeds: Sequence[int], stage: str, progress: Progress | None) -> Iterator[int]:
+    for done, seed in enumerate(seeds, 1):
+        yield seed
+        if progress:
+            progress(stage, done, len(seeds))
 
 
 class Trial(NamedTuple):
@@ -75,20 +64,19 @@ def train(
 ) -> bytes:
     """The content of a policy file. The same learner always gets the same one."""
     predictor = Predictor(learner)
-    trial = Trial(course.scenario, predictor, FsrsLearner(learner))
-    discount, policy = learn(trial, course, untrained(trial, shared_features), "Training", progress)
-    stage = Stage("Comparing with greedy", 2 * course.held_out, progress)
-    seeds = HELD_OUT_SEEDS[: course.held_out]
-    ours, greedy = (
-        [trial.play(each, seed).remembered for seed in stage.count(seeds)]
-        for each in (policy, fixed_policies(predictor, seed=0)["greedy"])
-    )
+    trial = Trial(course.scenario, predictor, predictor.fsrs)
+    discount, policy = learn(trial, course, shared_features, "Training", progress)
+    rival = fixed_policies(predictor, seed=0)["greedy"]
+    ours, greedy = [], []
+    for seed in counted(HELD_OUT_SEEDS[: course.held_out], "Comparing with greedy", progress):
+        ours.append(trial.play(policy, seed).remembered)
+        greedy.append(trial.play(rival, seed).remembered)
     return StoredPolicy(
         version=1,
         learner=fingerprint(learner),
         discount=discount,
         weights=tuple(policy.weights.tolist()),
-        held_out_seeds=len(seeds),
+        held_out_seeds=course.held_out,
         percent_more_than_greedy=percent_more(ours, greedy),
     ).encode()
 
@@ -102,20 +90,18 @@ def untrained(trial: Trial, features: Features) -> QPolicy:
 
 
 def learn(
-    trial: Trial, course: Course, start: QPolicy, title: str, progress: Progress | None
+    trial: Trial, course: Course, features: Features, title: str, progress: Progress | None
 ) -> tuple[float, QPolicy]:
     """Trains once for each discount. Returns the one that does best on the selection seeds."""
-    stage = Stage(title, len(_DISCOUNTS) * (course.training + course.selection), progress)
-    policies = {}
-    for discount in _DISCOUNTS:
-        agent = Agent(start, discount, course.training * len(trial.scenario.sessions), seed=0)
-        for seed in stage.count(TRAINING_SEEDS[: course.training]):
-            agent.learn_from(trial.start(seed))
-        policies[discount] = agent.policy
-
-    def remembered(discount: float) -> float:
-        seeds = stage.count(SELECTION_SEEDS[: course.selection])
-        return fmean(trial.play(policies[discount], seed).remembered for seed in seeds)
-
-    best = max(policies, key=remembered)
-    return best, policies[best]
+    start, sessions = untrained(trial, features), course.training * len(trial.scenario.sessions)
+    agents = {discount: Agent(start, discount, sessions, seed=0) for discount in _DISCOUNTS}
+    remembered = dict.fromkeys(agents, 0.0)
+    seeds = [*TRAINING_SEEDS[: course.training], *SELECTION_SEEDS[: course.selection]]
+    for seed in counted(seeds, title, progress):
+        for discount, agent in agents.items():
+            if seed in TRAINING_SEEDS:
+                agent.learn_from(trial.start(seed))
+            else:
+                remembered[discount] += trial.play(agent.policy, seed).remembered
+    best = max(agents, key=remembered.__getitem__)
+    return best, agents[best].policy

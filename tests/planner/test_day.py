@@ -6,8 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from canvas_daemon.config.schema import Planner
-from canvas_daemon.planner.cost import expected_seconds
-from canvas_daemon.planner.values import Candidate
+from canvas_daemon.planner.values import Candidate, expected_seconds
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.planner.backlogs import LEARNER, backlog, plan, trained, trained_but, unrated
 

@@ -4,7 +4,7 @@ import pytest
 from canvas_daemon.planner.environment import SMALL_DECK, Environment
 from canvas_daemon.planner.learners import CurveLearner, FsrsLearner
 from canvas_daemon.planner.optimal import Optimal, expected_remembered
-from canvas_daemon.planner.policies import fixed_policies
+from canvas_daemon.planner.prediction import fixed_policies
 from tests.planner.backlogs import FORTNIGHT, LEARNER, PREDICTOR, TRIAL
 from tests.planner.brute_force import remembered_after_each_opening
 

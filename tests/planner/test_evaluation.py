@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
-from canvas_daemon.cli.planner import planner, print_evaluation
+from canvas_daemon.cli.planner import planner
+from canvas_daemon.cli.planner_report import chart, print_evaluation
 from canvas_daemon.planner.comparison import estimate, percent_more, share_of_gap
 from canvas_daemon.planner.environment import SMALL_DECK, Environment
 from canvas_daemon.planner.evaluation import (
@@ -14,7 +15,6 @@ from canvas_daemon.planner.evaluation import (
     trained_policies,
 )
 from canvas_daemon.planner.learners import CurveLearner, FsrsLearner
-from canvas_daemon.planner.report import chart
 from canvas_daemon.planner.training import EVALUATION_SEEDS, Course
 from tests.planner.backlogs import FORTNIGHT, LEARNER, PREDICTOR, SHORT_COURSE
 from tests.planner.brute_force import remembered_after_each_opening

@@ -5,9 +5,7 @@ import numpy as np
 import pytest
 
 from canvas_daemon.planner import training
-from canvas_daemon.planner.features import shared_features
-from canvas_daemon.planner.q_learning import Agent, QPolicy
-from canvas_daemon.planner.replay_buffer import OPTIONS, ReplayBuffer
+from canvas_daemon.planner.q_learning import OPTIONS, Agent, QPolicy, ReplayBuffer, shared_features
 from canvas_daemon.planner.selection import Limit
 from canvas_daemon.planner.stored_policy import read_policy
 from canvas_daemon.planner.training import train, untrained

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
-from canvas_daemon.planner.cost import expected_seconds
-from canvas_daemon.planner.values import Candidate
+from canvas_daemon.planner.values import Candidate, expected_seconds
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, Memory, MemoryModel, SimulatedLearner
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.planner.backlogs import LEARNER

@@ -5,11 +5,10 @@ import re
 from msgspec import Struct
 
 from canvas_daemon.grading.builtin.alignment import size_of
-from canvas_daemon.grading.builtin.comparison import Comparison
 from canvas_daemon.grading.builtin.faults import admits_doubt, evasion
 from canvas_daemon.grading.builtin.features import features_of, replaced
-from canvas_daemon.grading.builtin.short_forms import short_forms
-from canvas_daemon.grading.builtin.spelling import is_lookalike
+from canvas_daemon.grading.builtin.pairing import Pairing
+from canvas_daemon.grading.builtin.spelling import is_lookalike, short_forms
 from canvas_daemon.grading.builtin.variants import LONG_NOTE, Shape, Variant, variants_of
 from canvas_daemon.grading.grade import Attempt, Fault
 from canvas_daemon.grading.text.formulas import formula_in, is_formula, same_formula
@@ -45,28 +44,28 @@ def evidence_of(attempt: Attempt) -> Evidence:
     if evasions and evasions[0] and all(evasions):
         return Evidence(False, 0, faults=(evasions[0],))
 
-    comparisons = [Comparison(question, r, answer) for r in variants if terms_of(r.text)]
-    if not comparisons or not terms_of(answer):  # a back that is only a picture, say
+    pairings = [Pairing(question, r, answer) for r in variants if terms_of(r.text)]
+    if not pairings or not terms_of(answer):  # a back that is only a picture, say
         return Evidence(False, 0, doubtful=True)
-    best = _most_fitting(comparisons)
-    nearest = (c.variant.text for c in comparisons if c.merit >= best.merit)
+    best = _most_fitting(pairings)
+    nearest = (p.variant.text for p in pairings if p.merit >= best.merit)
     if not best.faults and all(is_lookalike(question, back, answer) for back in nearest):
         return Evidence(False, best.completeness(), (best.variant.text,), doubtful=True)
     aligned, (right, doubtful) = best.alignment, best.ruling()
-    if right is False and not best.faults and _is_attested(best, comparisons):
+    if right is False and not best.faults and _is_attested(best, pairings):
         right = None
-    if not right and (main := _main_points(comparisons)):
+    if not right and (main := _main_points(pairings)):
         return main
     features = features_of(aligned, best.faults) | {
-        "mean_recall": sum(c.alignment.recall for c in comparisons) / len(comparisons),
-        "best_recall": max(c.alignment.recall for c in comparisons),
-        "mean_precision": sum(c.alignment.precision for c in comparisons) / len(comparisons),
-        "faults_elsewhere": sum(bool(c.faults) for c in comparisons) / len(comparisons),
+        "mean_recall": sum(p.alignment.recall for p in pairings) / len(pairings),
+        "best_recall": max(p.alignment.recall for p in pairings),
+        "mean_precision": sum(p.alignment.precision for p in pairings) / len(pairings),
+        "faults_elsewhere": sum(bool(p.faults) for p in pairings) / len(pairings),
     }
     doubtful |= best.shape == "fact" and not (best.faults or aligned.recall)
     doubtful |= admits_doubt(answer) and not admits_doubt(best.variant.text)
     # After the main points of a note, what is missing is the rest of the note.
-    told = comparisons[0].alignment if best.variant.best_score < 100 else aligned
+    told = pairings[0].alignment if best.variant.best_score < 100 else aligned
     return Evidence(
         right,
         completeness=best.completeness(),
@@ -79,35 +78,35 @@ def evidence_of(attempt: Attempt) -> Evidence:
     )
 
 
-def _most_fitting(comparisons: list[Comparison]) -> Comparison:
+def _most_fitting(pairings: list[Pairing]) -> Pairing:
     """A fault against one back is no fault if another back fits about as well without one."""
-    best = max(comparisons, key=lambda comparison: comparison.merit)
-    faultless = [c for c in comparisons if not c.faults and c.likeness >= 0.7 * best.likeness]
+    best = max(pairings, key=lambda pairing: pairing.merit)
+    faultless = [p for p in pairings if not p.faults and p.likeness >= 0.7 * best.likeness]
     if best.faults and faultless and (best.alignment.extra or best.alignment.lacking):
-        return max(faultless, key=lambda comparison: comparison.merit)
+        return max(faultless, key=lambda pairing: pairing.merit)
     return best
 
 
-def _is_attested(best: Comparison, comparisons: list[Comparison]) -> bool:
+def _is_attested(best: Pairing, pairings: list[Pairing]) -> bool:
     """A word that differs from one back is no mistake if another back uses it."""
-    strangers = [{term.start for term in c.alignment.extra} for c in comparisons]
+    strangers = [{term.start for term in p.alignment.extra} for p in pairings]
     return bool(best.alignment.extra) and not set.intersection(*strangers)
 
 
-def _main_points(comparisons: list[Comparison]) -> Evidence | None:
+def _main_points(pairings: list[Pairing]) -> Evidence | None:
     """A pass for an answer that is drawn from a long note and has its gist, or a third of it."""
-    whole = comparisons[0].alignment
+    whole = pairings[0].alignment
     if size_of(whole.back) <= LONG_NOTE or whole.precision < 0.6 or whole.recall > 0.6:
         return None
     if whole.back_text.count(";") > whole.back_text.count("。") + whole.back_text.count(". "):
         return None  # a list, however long, is wanted whole
-    gists = [c for c in comparisons if c.variant.best_score < 100] or comparisons[:1]
-    best = max(gists, key=lambda comparison: comparison.alignment.recall)
+    gists = [p for p in pairings if p.variant.best_score < 100] or pairings[:1]
+    best = max(gists, key=lambda pairing: pairing.alignment.recall)
     gist = best.alignment.recall
     if best.faults or (gist < 0.5 and whole.recall < 0.3):
         return None
     completeness = min(1, max(gist, 2 * whole.recall))
-    doubtful = completeness < 0.7 or bool(replaced(best.alignment)) or bool(comparisons[0].faults)
+    doubtful = completeness < 0.7 or bool(replaced(best.alignment)) or bool(pairings[0].faults)
     return Evidence(True, completeness, whole.missing(), doubtful=doubtful, best_score=79)
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
 
+from canvas_daemon.cli.output import print_table, say
 from canvas_daemon.planner.evaluation import Row
 from canvas_daemon.tuning.charts import Bar, bar_chart
 
@@ -14,16 +14,10 @@ _LEARNERS = {
 _BAR_CELLS = 6
 
 
-class Section(NamedTuple):
-    title: str
-    columns: list[str]
-    cells: list[list[str]]
-    verdicts: list[str]
-    """How Q-learning fared against each rival."""
-
-
-def sections(rows: Sequence[Row]) -> list[Section]:
-    return [_section(list(own)) for _, own in groupby(rows, key=lambda row: row.learner)]
+def print_evaluation(rows: Sequence[Row]) -> None:
+    for learner, own in groupby(rows, key=lambda row: row.learner):
+        say(f"\n{_LEARNERS[learner]}\n")
+        _print_rows(list(own))
 
 
 def chart(rows: Sequence[Row]) -> str:
@@ -36,7 +30,7 @@ def chart(rows: Sequence[Row]) -> str:
     return bar_chart("Cards remembered against random order (FSRS learner)", bars)
 
 
-def _section(rows: Sequence[Row]) -> Section:
+def _print_rows(rows: Sequence[Row]) -> None:
     solved = rows[0].percent_of_gap_to_optimal is not None
     last = "Of the way\nto optimal>" if solved else "Minutes for\nrandom to match>"
     columns = ["Policy", "Cards\nremembered>", "Against random\n(95% interval)>", "", last]
@@ -47,9 +41,11 @@ def _section(rows: Sequence[Row]) -> Section:
         remembered = f"{row.remembered:.3f}" if solved else f"{row.remembered:,.1f}"
         percent = f"{lead.mean:+.2f}% ± {lead.margin:.2f}"
         cells.append([row.policy, remembered, percent, _bar(lead.mean / widest), _last_cell(row)])
+    print_table(columns, cells)
+    say()
     leads = next(row for row in rows if row.policy == "q_learning").percent_more_than
-    verdicts = [f"q_learning {lead.verdict} {rival}: {lead}" for rival, lead in leads.items()]
-    return Section(_LEARNERS[rows[0].learner], columns, cells, verdicts)
+    for rival, lead in leads.items():
+        say(f"q_learning {lead.verdict} {rival}: {lead}")
 
 
 def _bar(share: float) -> str:

@@ -22,7 +22,7 @@ class Ruling(NamedTuple):
     doubtful: bool = False
 
 
-class Comparison:
+class Pairing:
     def __init__(self, question: str, variant: Variant, answer: str) -> None:
         self.variant = variant
         self.alignment = aligned = Alignment(question, variant.text, answer)

@@ -13,17 +13,17 @@ import fsrs_rs_python
 from anki.collection import Collection
 
 from canvas_daemon.config.schema import (
+    Config,
     FirstTrigger,
     Limits,
     SecondTrigger,
     ThirdTrigger,
     Triggers,
 )
-from canvas_daemon.tuning.histories import histories_of, log_loss
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, MemoryModel
-from canvas_daemon.tuning.optimiser import optimise, split
+from canvas_daemon.tuning.optimiser import histories_of, log_loss, optimise, split
 from canvas_daemon.tuning.readers.detection import read_log
-from canvas_daemon.tuning.simulation import Deck, Rules, simulate
+from canvas_daemon.tuning.simulation import Deck, simulate
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.public_data import ROOT
 from tests.tuning.anki_steps import SteppingLearner
@@ -127,7 +127,7 @@ def simulating(name, steps, new_per_day, minutes=None):
     no_milestones = Triggers(
         trigger_1=FirstTrigger(False), trigger_2=SecondTrigger(False), trigger_3=ThirdTrigger(False)
     )
-    rules = Rules(
+    rules = Config(
         triggers=no_milestones,
         limits=Limits(cards_per_day=UNLIMITED, new_per_day=new_per_day, minutes_per_day=minutes),
     )

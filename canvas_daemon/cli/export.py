@@ -23,12 +23,11 @@ def export(workspace: Workspace, file: str | None, as_json: bool) -> None:
 
     It goes to Reviews/revlog.csv, or to a new FILE; - is stdout.
     """
-    from canvas_daemon.personalising.tasks import own_log  # Loads numpy.
-    from canvas_daemon.tuning.own_reviews import revlog_csv
+    from canvas_daemon.tuning.own_reviews import log_of_own_reviews, revlog_csv  # Loads numpy.
 
     if file == "-" and as_json:
         raise click.UsageError("--json and the CSV cannot both go to stdout. Name a file.")
-    log = own_log(workspace.journal.reviews, workspace.setup.calendar)
+    log = log_of_own_reviews(workspace.journal.reviews.since(), workspace.setup.calendar)
     csv = revlog_csv(log)
     if file == "-":
         click.echo(csv, nl=False)

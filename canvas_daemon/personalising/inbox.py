@@ -28,7 +28,7 @@ from canvas_daemon.personalising.files import (
     store_config,
     store_imports,
 )
-from canvas_daemon.personalising.weights import Fitted, Fitting
+from canvas_daemon.personalising.weights import TASKS, Fitted, Fitting
 from canvas_daemon.study.days import Instant
 from canvas_daemon.tuning.optimisation import Optimisation
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
@@ -39,7 +39,6 @@ from canvas_daemon.workspace.setup import Setup
 
 log = logging.getLogger(__name__)
 
-_TASKS = "canvas_daemon.personalising.inbox_tasks"
 # A file that keeps crashing the worker must not hold up the others for ever.
 _MOST_ATTEMPTS = 3
 
@@ -99,7 +98,7 @@ class InboxJob(Job):
             return None
         self._conclude = partial(self._take_in, drop, imports_stamp(self._setup.state))
         return Call(
-            f"{_TASKS}:read_drop",
+            f"{TASKS}:read_drop",
             (self._setup, drop, known_config(journal.meta, self._setup.vault)),
         )
 
@@ -131,7 +130,7 @@ class InboxJob(Job):
             return fitting.call
         self._conclude = partial(self._complete, unfinished.title)
         arguments = (unfinished.title, unfinished.account, unfinished.optimisation, now)
-        return Call(f"{_TASKS}:complete_receipt", (self._setup, *arguments))
+        return Call(f"{TASKS}:complete_receipt", (self._setup, *arguments))
 
     def _take_in(
         self, drop: Drop, based_on: str | None, journal: Journal, result: Imported, _: Instant

@@ -30,6 +30,7 @@ from canvas_daemon.workspace import ownership
 from canvas_daemon.workspace.setup import Setup
 from canvas_daemon.workspace.workspace import Workspace
 
+TASKS = "canvas_daemon.personalising.tasks"
 WEIGHTS_NOTE = f"{layout.REVIEWS}/FSRS weights.md"
 
 # A stored format: this `WeightsSet.reason` is how a restored journal tells an undo.
@@ -68,7 +69,7 @@ class Fitting:
         self._weights = journal.scheduler.weights
         self._imports = imports_stamp(setup.state)
         self.call = Call(
-            "canvas_daemon.personalising.tasks:fit",
+            f"{TASKS}:fit",
             (setup, self._weights),
             on_progress=progress or (lambda *_: None),
         )

@@ -20,7 +20,7 @@ from canvas_daemon.planner.prediction import (
     recall_days_gained,
 )
 from canvas_daemon.planner.selection import Limit, fill, ranked, with_reserved_places
-from canvas_daemon.tuning.memory_model import AGAIN, Floats, Ints, Memory
+from canvas_daemon.tuning.memory_model import AGAIN, Floats, Ints, Traces
 
 _NO_CARDS: Ints = np.empty(0, dtype=np.int64)
 _LUCKY_DRAWS = 61
@@ -135,7 +135,7 @@ class Environment:
         luck = self._luck[slots, self._reviews[slots] % _LUCKY_DRAWS]
         bounds = self.model.chances(strength, elapsed)[:-1].cumsum(axis=0)
         ratings: Ints = AGAIN + (luck >= bounds).sum(axis=0)
-        before = Memory(self.stability[slots], self.difficulty[slots])
+        before = Traces(self.stability[slots], self.difficulty[slots])
         after = self.predictor.fsrs.next(before, elapsed, ratings)
         self.stability[slots], self.difficulty[slots] = after
         self.strength[slots] = self.model.next_strength(strength, ratings, after.stability)

@@ -8,7 +8,7 @@ import numpy as np
 from canvas_daemon.planner.environment import Environment
 from canvas_daemon.planner.learners import RATINGS
 from canvas_daemon.planner.prediction import Policy, RatedCards, recall_days_gained
-from canvas_daemon.tuning.memory_model import Floats, Ints, Memory
+from canvas_daemon.tuning.memory_model import Floats, Ints, Traces
 
 _MOST_FUTURES = 10_000_000
 
@@ -42,7 +42,7 @@ class Optimal:
     def _values(self, decks: _Decks, sessions: list[int]) -> Floats:
         model, day = self._environment.model, sessions[0]
         strength, elapsed = decks.strength.ravel(), day - decks.last.ravel()
-        before = Memory(decks.stability.ravel(), decks.difficulty.ravel())
+        before = Traces(decks.stability.ravel(), decks.difficulty.ravel())
         after = self._environment.predictor.fsrs.next(before, elapsed, RATINGS)
         strengthened = model.next_strength(strength, RATINGS, after.stability)
         days_left = self._environment.scenario.days - day

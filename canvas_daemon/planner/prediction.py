@@ -7,7 +7,7 @@ import numpy as np
 
 from canvas_daemon.planner.learners import RATINGS, FsrsLearner, LearnerModel
 from canvas_daemon.planner.values import Learner, review_seconds
-from canvas_daemon.tuning.memory_model import Floats, Ints, Memory
+from canvas_daemon.tuning.memory_model import Floats, Ints, Traces
 
 HORIZON_DAYS = 365
 """Gains are counted over a year. Over a day, hopeless cards look best: each leaps to 100%."""
@@ -51,7 +51,7 @@ class Predictor:
     def gain(self, cards: RatedCards) -> Floats:
         """How much a review should raise each card's mean recall over the coming year."""
         stability, elapsed = cards.stability, cards.elapsed
-        after = self.fsrs.next(Memory(stability, cards.difficulty), elapsed, RATINGS)
+        after = self.fsrs.next(Traces(stability, cards.difficulty), elapsed, RATINGS)
         gains = recall_days_gained(self.fsrs, stability, elapsed, after.stability, HORIZON_DAYS)
         expected: Floats = (self.fsrs.chances(stability, elapsed) * gains).sum(axis=0)
         return expected / HORIZON_DAYS

@@ -80,20 +80,20 @@ def is_standing(published: Published, today: Day, calendar: Calendar) -> bool:
     return published.day >= today and published.day > calendar.day(published.at)
 
 
-def _delays(triggers: Triggers) -> list[tuple[int, timedelta]]:
+def delays(triggers: Triggers) -> list[tuple[int, timedelta]]:
     first, second, third = triggers.trigger_1, triggers.trigger_2, triggers.trigger_3
-    delays = (
+    settings = (
         (1, first.enabled, timedelta(hours=first.hours)),
         (2, second.enabled, timedelta(days=second.days)),
         (3, third.enabled, timedelta(days=third.days)),
     )
-    return [(trigger, delay) for trigger, enabled, delay in delays if enabled]
+    return [(trigger, delay) for trigger, enabled, delay in settings if enabled]
 
 
 def milestones(card: Card, triggers: Triggers, calendar: Calendar) -> Iterator[Milestone]:
     # Adding to a local time keeps the clock face, so summer time cannot shift the day.
     learned, revisited = calendar.local(card.first_learned), card.revisited
-    for trigger, delay in _delays(triggers):
+    for trigger, delay in delays(triggers):
         at = to_instant(learned + delay)
         day = calendar.day(at)
         yield Milestone(trigger, at, day, met=revisited is not None and revisited >= day)
@@ -107,7 +107,7 @@ def wanted(
     Nothing is taken from a later study day, because a review today could not meet it.
     Fresh work comes first, then what has waited longest.
     """
-    longest = max((delay for _, delay in _delays(triggers)), default=timedelta())
+    longest = max((delay for _, delay in delays(triggers)), default=timedelta())
     all_met_after = (longest + timedelta(days=1)) // timedelta(milliseconds=1)
     wants = []
     for card in cards:

@@ -43,10 +43,10 @@ class _Axis(NamedTuple):
         return round(self.start + share * (self.end - self.start), 1)
 
 
-def line_chart(title: str, x_label: str, lines: Sequence[Line], *, from_zero: bool = True) -> str:
+def line_chart(title: str, x_label: str, lines: Sequence[Line]) -> str:
     """Each line is named at its end, so that colour is not the only way to tell them apart."""
     xs, ys = zip(*(point for line in lines for point in line.points), strict=True)
-    y_ticks = _ticks(min(0, *ys) if from_zero else min(ys), max(ys))
+    y_ticks = _ticks(min(0, *ys), max(ys))
     left = 2 * _MARGIN + max(_text_width(_figure(tick)) for tick in y_ticks)
     right = _WIDTH - 3 * _MARGIN - max(_text_width(line.label) for line in lines)
     x = _Axis(min(xs), max(xs), left, right)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from canvas_daemon.config.schema import Config, Limits
 from canvas_daemon.tuning.memory_model import MemoryModel, SimulatedLearner
-from canvas_daemon.tuning.simulation import Deck, Rules, simulate
+from canvas_daemon.tuning.simulation import Deck, simulate
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 
 RETENTIONS = (0.7, 0.8, 0.85, 0.9, 0.95)
@@ -62,12 +62,11 @@ def make_forecast(
     simulator_config: SimulatorConfig,
     config: Config,
     *,
-    retentions: Sequence[float] = RETENTIONS,
     days: int = 365,
     seed: int = 0,
     progress: Callable[[float], None] = lambda share_done: None,
 ) -> Forecast:
-    """Runs `retentions` and the learner's own. No cards are added beyond those in `deck`."""
+    """Runs RETENTIONS and the learner's own. No cards are added beyond those in `deck`."""
     is_example = not deck.studied and not deck.unseen
     deck = replace(deck, unseen=EXAMPLE_CARDS) if is_example else deck
     cards = len(deck.studied) + deck.unseen
@@ -78,10 +77,10 @@ def make_forecast(
     current = config.fsrs.desired_retention
 
     outlooks = []
-    retentions = sorted({*retentions, current})
+    retentions = sorted({*RETENTIONS, current})
     for done, retention in enumerate(retentions, 1):
-        rules = Rules(retention, config.fsrs.maximum_interval, config.triggers, limits)
-        run = simulate(deck, learner, rules, days, seed)
+        fsrs = replace(config.fsrs, desired_retention=retention)
+        run = simulate(deck, learner, replace(config, fsrs=fsrs, limits=limits), days, seed)
         reviews, minutes, remembered = (
             tuple((series / copies).round(3).tolist())
             for series in (run.reviews, run.seconds / 60, run.remembered)

@@ -22,7 +22,9 @@ DEFAULT_WEIGHTS: tuple[float, ...] = DEFAULT_PARAMETERS
 AGAIN, HARD, GOOD, EASY = 1, 2, 3, 4
 
 
-class Memory(NamedTuple):
+class Traces(NamedTuple):
+    """The memory of each of many cards."""
+
     stability: Floats
     difficulty: Floats
 
@@ -58,10 +60,10 @@ class MemoryModel:
         whole: Floats = np.minimum(np.maximum(np.rint(days), 1), maximum)
         return whole.astype(np.int64)
 
-    def first(self, ratings: Ints) -> Memory:
-        return Memory(self._first_stability[ratings], self._first_difficulty[ratings])
+    def first(self, ratings: Ints) -> Traces:
+        return Traces(self._first_stability[ratings], self._first_difficulty[ratings])
 
-    def next(self, memory: Memory, elapsed: Ints, ratings: Ints) -> Memory:
+    def next(self, memory: Traces, elapsed: Ints, ratings: Ints) -> Traces:
         """Memory after a review. One with no day elapsed is a same-day step."""
         w = self._w
         stability, difficulty = memory
@@ -73,14 +75,14 @@ class MemoryModel:
         after = np.maximum(np.where(ratings == AGAIN, lapsed, passed), STABILITY_MIN)
         if (same_day := elapsed < 1).any():
             after = np.where(same_day, self.step(memory, ratings).stability, after)
-        return Memory(after, self._next_difficulty(difficulty, ratings))
+        return Traces(after, self._next_difficulty(difficulty, ratings))
 
-    def step(self, memory: Memory, ratings: Ints) -> Memory:
+    def step(self, memory: Traces, ratings: Ints) -> Traces:
         """Memory after one more review on the same day."""
         growth = self._same_day_growth[ratings] * memory.stability ** -self._w[19]
         stability = memory.stability * np.maximum(growth, self._same_day_floor[ratings])
         difficulty = self._next_difficulty(memory.difficulty, ratings)
-        return Memory(np.maximum(stability, STABILITY_MIN), difficulty)
+        return Traces(np.maximum(stability, STABILITY_MIN), difficulty)
 
     def _next_difficulty(self, difficulty: Floats, ratings: Ints) -> Floats:
         slope, offset = self._difficulty_slope[ratings], self._difficulty_offset[ratings]
@@ -91,10 +93,10 @@ def _bounded(difficulty: Floats) -> Floats:
     return np.minimum(np.maximum(difficulty, MIN_DIFFICULTY), MAX_DIFFICULTY)
 
 
-class Outcome(NamedTuple):
+class Draws(NamedTuple):
     """What came of answering each card."""
 
-    memory: Memory
+    memory: Traces
     ratings: Ints
     seconds: Floats
 
@@ -109,19 +111,19 @@ class SimulatedLearner:
         costs = np.pad(config.state_rating_costs, ((0, 0), (1, 0)))  # Indexed by rating.
         self._learning_costs, self._review_costs, _ = costs
 
-    def learn(self, count: int, rng: np.random.Generator) -> Outcome:
+    def learn(self, count: int, rng: np.random.Generator) -> Draws:
         """Meets `count` new cards."""
         ratings = AGAIN + self._first_bounds.searchsorted(rng.random(count), side="right")
-        return Outcome(self.model.first(ratings), ratings, self._learning_costs[ratings])
+        return Draws(self.model.first(ratings), ratings, self._learning_costs[ratings])
 
-    def review(self, memory: Memory, elapsed: Ints, rng: np.random.Generator) -> Outcome:
+    def review(self, memory: Traces, elapsed: Ints, rng: np.random.Generator) -> Draws:
         """Reviews each card, `elapsed` days after its last review."""
         luck, ease = rng.random((2, len(elapsed)))
         recalled = luck < self.model.recall(memory.stability, elapsed)
         passes = HARD + self._pass_bounds.searchsorted(ease, side="right")
         ratings = np.where(recalled, passes, AGAIN)
         after = self.model.next(memory, elapsed, ratings)
-        return Outcome(after, ratings, self._review_costs[ratings])
+        return Draws(after, ratings, self._review_costs[ratings])
 
 
 def _bounds(chances: Sequence[float]) -> Floats:

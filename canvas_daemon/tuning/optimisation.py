@@ -7,7 +7,7 @@ from msgspec import Struct
 from canvas_daemon.locales.message import msg
 from canvas_daemon.locales.words import words_in
 
-Verdict: TypeAlias = Literal["adopted", "no_better", "too_few", "failed", "overtaken", "undone"]
+Decision: TypeAlias = Literal["adopted", "no_better", "too_few", "failed", "overtaken", "undone"]
 """`overtaken`: the weights or the imports changed meanwhile. `undone`: held back by an undo."""
 
 _EXPLANATIONS = {
@@ -43,7 +43,7 @@ _EXPLANATIONS = {
 
 
 class Optimisation(Struct, frozen=True):
-    verdict: Verdict
+    verdict: Decision
     weights: tuple[float, ...]
     """The weights to use from now on: new if adopted, else the current ones."""
     reviews: int

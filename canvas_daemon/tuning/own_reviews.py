@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from canvas_daemon.study.days import Calendar, Instant
+from canvas_daemon.study.days import Calendar
+from canvas_daemon.study.facts import Review
 from canvas_daemon.tuning.memory_model import AGAIN
 from canvas_daemon.tuning.review_log import (
     LEARNING,
@@ -21,25 +21,15 @@ from canvas_daemon.tuning.review_log import (
 )
 
 
-class OwnReview(NamedTuple):
-    card: str
-    at: Instant
-    rating: int
-    duration: int | None = None
-    """Milliseconds."""
-    trains: bool = True
-    """False for a colour that was already there when its canvas was adopted."""
-
-
-def log_of_own_reviews(reviews: Iterable[OwnReview], calendar: Calendar) -> ReviewLog:
+def log_of_own_reviews(reviews: Iterable[Review], calendar: Calendar) -> ReviewLog:
     """The vault has no learning steps, so states follow from study days, not from a replay.
 
     A card is learning on its first day, and relearning for the rest of a day that opens with Again.
     """
-    rows = [
-        (card_number(card), at, rating, UNKNOWN if duration is None else duration, trains)
-        for card, at, rating, duration, trains in reviews
-    ]
+    rows = []
+    for review in reviews:
+        duration = UNKNOWN if review.response_ms is None else review.response_ms
+        rows.append((card_number(review.card), review.at, review.rating, duration, review.trains))
     table = np.array(rows, np.int64).reshape(-1, 5).T
     columns = dict(zip(("card", "at", "rating", "duration", "trains"), table, strict=True))
     columns["duration"] = columns["duration"].clip(UNKNOWN, LONGEST_DURATION)

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from msgspec import Struct
+
 from canvas_daemon.locales.message import Message, joined, msg
 from canvas_daemon.locales.words import Words, words_in
 from canvas_daemon.study.days import Calendar
 from canvas_daemon.tuning.forecast import Forecast
 from canvas_daemon.tuning.forecast_note import Note, forecast_note, markdown_table
 from canvas_daemon.tuning.optimisation import Optimisation, explain_optimisation
-from canvas_daemon.tuning.readers.rows import Format, Reading, Skip
-from canvas_daemon.tuning.refusals import Refusal
+from canvas_daemon.tuning.readers.rows import Contents, Format, Skip
+from canvas_daemon.tuning.refusals import RefusedLogError
+from canvas_daemon.tuning.review_log import DayStart, ReviewLog
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 
 # Markdown's marks, and Obsidian's for tags, maths, comments and highlights.
@@ -32,36 +35,43 @@ _SKIPS: dict[Skip, Message] = {
 }
 
 
+class Account(Struct, frozen=True):
+    """What came of reading one drop. The journal holds it until the receipt is complete."""
+
+    reading: Contents
+    added: int
+    """The reviews that were not imported before."""
+    config: SimulatorConfig
+    earlier: SimulatorConfig | None = None
+    day_start: DayStart | None = None
+    seal: str = ""
+
+
 def import_receipt(
-    reading: Reading,
-    added: int,
-    config: SimulatorConfig,
+    account: Account,
     calendar: Calendar,
     language: str,
-    *,
-    chart_stem: str,
-    earlier: SimulatorConfig | None = None,
+    title: str,
     optimisation: Optimisation | None = None,
     forecast: Forecast | None = None,
 ) -> Note:
-    """`added` counts the reviews not imported before; `calendar` is the one the config used.
-
-    The slow parts may be left out, so that a first receipt need not wait for them.
-    """
+    """The slow parts may be left out, so that a first receipt need not wait for them."""
+    reading, config = account.reading, account.config
+    calendar = ReviewLog(day_start=account.day_start).calendar(calendar)
     words = words_in(language)
     first, last = (calendar.local(at).date() for at in (reading.first, reading.last))
     summary = joined(
         msg("Read **{reviews:,} reviews** of {cards:,} cards, from {first} to {last}.").given(
             reviews=reading.reviews, cards=reading.cards, first=first, last=last
         ),
-        _novelty(added, reading.reviews),
+        _novelty(account.added, reading.reviews),
         msg("Your file has not been changed, and no cards were added to the vault."),
     )
     blocks = [
         "# " + words.gettext("Imported {file}", file=_as_text(reading.file)),
         words.render(summary),
         "## " + words.gettext("How you study"),
-        _bullets(_habits(config, earlier, words), words),
+        _bullets(_habits(config, account.earlier, words), words),
         _config_table(config, words),
         words.gettext(
             "Where you have few reviews, these lean towards those of a typical learner. All "
@@ -73,7 +83,7 @@ def import_receipt(
     )
     verdict = explain_optimisation(optimisation, language) if optimisation else working
     blocks += ["## " + words.gettext("Your memory"), verdict]
-    outlook = forecast_note(forecast, language, chart_stem) if forecast else Note("", {})
+    outlook = forecast_note(forecast, language, f"Charts/{title}") if forecast else Note("", {})
     blocks += [
         outlook.markdown.rstrip(),
         "## " + words.gettext("What was in the file"),
@@ -82,7 +92,7 @@ def import_receipt(
     return Note("\n\n".join(filter(None, blocks)) + "\n", outlook.charts)
 
 
-def refusal_receipt(refusal: Refusal, language: str) -> str:
+def refusal_receipt(refusal: RefusedLogError, language: str) -> str:
     words = words_in(language)
     what, remedy = map(words.render, refusal.explain(_as_text))
     title = words.gettext("Could not import {file}", file=_as_text(refusal.file))
@@ -154,7 +164,7 @@ def _config_table(config: SimulatorConfig, words: Words) -> str:
     return markdown_table(["", *words.ratings()], rows)
 
 
-def _contents(reading: Reading, calendar: Calendar) -> Iterable[Message]:
+def _contents(reading: Contents, calendar: Calendar) -> Iterable[Message]:
     yield msg("Kind of file: {format}", format=_FORMATS[reading.format])
     skipped = reading.rows - reading.reviews
     yield msg("Rows read: {rows:,}. Rows skipped: {skipped:,}.", rows=reading.rows, skipped=skipped)

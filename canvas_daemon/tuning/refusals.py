@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Literal, Self, TypeAlias
 
-from msgspec import Struct
-
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.locales.message import Message, msg
 
@@ -96,12 +94,15 @@ _EXPLANATIONS: dict[Cause, tuple[Message, Message]] = {
 _LONGEST_QUOTE = 60
 
 
-class Refusal(Struct, frozen=True):
-    cause: Cause
-    file: str
-    row: int = 0
-    column: str = ""
-    value: Message | str = ""
+class RefusedLogError(ProblemError):
+    def __init__(
+        self, cause: Cause, file: str, row: int = 0, column: str = "", value: Message | str = ""
+    ) -> None:
+        self.cause, self.file, self.row, self.column, self.value = cause, file, row, column, value
+        super().__init__(*self.explain())
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self.cause, self.file, self.row, self.column, self.value)
 
     def explain(self, quote: Callable[[str], str] = str) -> tuple[Message, Message]:
         """What is wrong, and the remedy. `quote` is applied to all that came from the file."""
@@ -109,18 +110,3 @@ class Refusal(Struct, frozen=True):
         file, column = quote(self.file), quote(self.column)
         value = quote(self.value[:_LONGEST_QUOTE]) if isinstance(self.value, str) else self.value
         return what.given(file=file, row=self.row, column=column, value=value), remedy
-
-
-class RefusedLogError(ProblemError):
-    def __init__(self, refusal: Refusal) -> None:
-        super().__init__(*refusal.explain())
-        self.refusal = refusal
-
-    def __reduce__(self) -> tuple[type[Self], tuple[Refusal]]:
-        return type(self), (self.refusal,)
-
-
-def refuse(
-    cause: Cause, file: str, row: int = 0, column: str = "", value: Message | str = ""
-) -> RefusedLogError:
-    return RefusedLogError(Refusal(cause, file, row, column, value))

@@ -1,15 +1,17 @@
-"""A review log as columns, whichever program it came from."""
+"""A review log as columns, whichever program it came from: how two join, and how one is stored."""
 
 import hashlib
 from dataclasses import dataclass, field
 from datetime import UTC, time
 from typing import Any, Self, TypeAlias
 
+import msgspec
 import numpy as np
-from msgspec import Struct
+import zstandard
 from numpy.typing import NDArray
 
-from canvas_daemon.study.days import Calendar
+from canvas_daemon.errors import ProblemError
+from canvas_daemon.study.days import SECOND, Calendar
 from canvas_daemon.tuning.memory_model import Ints, Mask
 
 Codes: TypeAlias = NDArray[np.int8]
@@ -41,8 +43,10 @@ _NEXT_STEP = (
     (_LAPSED, _LAPSED, _GRADUATED, _GRADUATED),
 )
 
+_STORE_VERSION = 1
 
-class DayStart(Struct, frozen=True):
+
+class DayStart(msgspec.Struct, frozen=True):
     """When an export says that its days turn over: in UTC, or else in the learner's zone."""
 
     clock: time
@@ -112,6 +116,47 @@ class ReviewLog:
         return np.where(unknown, np.frombuffer(replayed, np.int8), self.state)
 
 
+def merge(old: ReviewLog, new: ReviewLog) -> ReviewLog:
+    """One review is one card at one instant, and keeps all that either log knows about it.
+
+    Where they disagree, and for the day start, the new one is believed.
+    """
+    day_start = new.day_start or old.day_start
+    columns = {
+        name: np.concatenate((column, getattr(new, name))) for name, column in old.columns().items()
+    }
+    card, rating = columns["card"], columns["rating"]
+    is_new = np.arange(len(card)) >= len(old)
+    at = columns["at"] = _restore_milliseconds(card, columns["at"], rating, is_new)
+    # A log with coarse times can hold several reviews of a card at one instant: pair them in turn.
+    turn = np.arange(len(card)) - run_heads(run_starts(is_new, card, at))
+    order = np.lexsort((turn, at, card))
+    again = np.flatnonzero(~run_starts(card[order], at[order], turn[order]))
+    dropped, kept = order[again - 1], order[again]
+    for name in ("duration", "state"):
+        column = columns[name]
+        column[kept] = np.where(column[kept] < 0, column[dropped], column[kept])
+    columns["trains"][kept] &= columns["trains"][dropped]
+    rows = np.delete(order, again - 1)
+    return ReviewLog.from_columns({name: each[rows] for name, each in columns.items()}, day_start)
+
+
+def _restore_milliseconds(card: Ints, at: Ints, rating: Ints, is_new: Mask) -> Ints:
+    """Gives a review timed in whole seconds the exact time that the other log has for it."""
+    coarse = at % SECOND == 0
+    if not coarse.any():
+        return at
+    order = np.lexsort((at, card))
+    restored = at.copy()
+    # Seconds may have been rounded up or cut down, so the twin can lie on either side.
+    for rows, twins in ((order[1:], order[:-1]), (order[:-1], order[1:])):
+        same = (card[rows] == card[twins]) & (rating[rows] == rating[twins])
+        same &= (is_new[rows] != is_new[twins]) & (abs(at[rows] - at[twins]) < SECOND)
+        same &= coarse[rows]
+        restored[rows[same]] = at[twins[same]]
+    return restored
+
+
 def run_starts(*columns: NDArray[Any]) -> Mask:
     """Marks the first row, and each row that differs from the one before it in any column."""
     starts = np.zeros(len(columns[0]), np.bool_)
@@ -130,3 +175,55 @@ def card_number(name: str) -> int:
     """A lasting number for a card with a text id. 48 bits fit in a spreadsheet's 15 digits."""
     digest = hashlib.blake2b(name.encode(errors="replace"), digest_size=6).digest()
     return int.from_bytes(digest)
+
+
+class DamagedStoreError(ProblemError):
+    """The stored log cannot be read, and has to be rebuilt from the dropped files."""
+
+
+class _Header(msgspec.Struct):
+    version: int
+
+
+class _Stored(_Header):
+    day_start: DayStart | None
+    columns: dict[str, bytes]
+
+
+def encode_log(log: ReviewLog) -> bytes:
+    """MessagePack inside a checksummed zstd frame."""
+    columns = {
+        name: column.astype(_little_endian(name)).tobytes()
+        for name, column in log.columns().items()
+    }
+    packed = msgspec.msgpack.encode(_Stored(_STORE_VERSION, log.day_start, columns))
+    return zstandard.ZstdCompressor(write_checksum=True).compress(packed)
+
+
+def decode_log(content: bytes, file_name: str) -> ReviewLog:
+    try:
+        frame = zstandard.ZstdDecompressor().decompressobj()
+        packed = frame.decompress(content)
+        if not frame.eof:
+            raise ValueError("cut off before the checksum")
+        if msgspec.msgpack.decode(packed, type=_Header).version > _STORE_VERSION:
+            raise ProblemError(
+                "{file_name} was written by a newer canvas-daemon.",
+                "Upgrade canvas-daemon.",
+                file_name=file_name,
+            )
+        stored = msgspec.msgpack.decode(packed, type=_Stored)
+        columns: dict[str, Any] = {
+            name: np.frombuffer(stored.columns[name], _little_endian(name)) for name in COLUMN_TYPES
+        }
+    except (zstandard.ZstdError, msgspec.DecodeError, KeyError, ValueError) as error:
+        raise DamagedStoreError(
+            "{file_name}, which holds the imported reviews, is damaged.",
+            "Delete it and drop your exports in the inbox again.",
+            file_name=file_name,
+        ) from error
+    return ReviewLog(**columns, day_start=stored.day_start)
+
+
+def _little_endian(column: str) -> np.dtype[Any]:
+    return np.dtype(COLUMN_TYPES[column]).newbyteorder("<")

@@ -1,14 +1,16 @@
 """One seeded run of a deck, day by day, under the daemon's triggers and limits."""
 
 import math
+from datetime import timedelta
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
-from canvas_daemon.config.schema import Limits, Triggers
+from canvas_daemon.config.schema import Config
 from canvas_daemon.study.days import Day
-from canvas_daemon.tuning.memory_model import Floats, Ints, Memory, Outcome, SimulatedLearner
+from canvas_daemon.study.triggers import delays
+from canvas_daemon.tuning.memory_model import Draws, Floats, Ints, SimulatedLearner, Traces
 
 _NEVER = 2**40
 
@@ -28,13 +30,6 @@ class Deck(Struct, frozen=True):
     """Cards with no rating yet. They enter at `limits.new_per_day`."""
 
 
-class Rules(Struct, frozen=True):
-    retention: float = 0.9
-    maximum_interval: int = 36500
-    triggers: Triggers = Triggers()
-    limits: Limits = Limits()
-
-
 class Run(NamedTuple):
     """One number per day, starting today."""
 
@@ -47,11 +42,11 @@ class Run(NamedTuple):
     """Cards that were wanted and did not fit in the limits."""
 
 
-def simulate(deck: Deck, learner: SimulatedLearner, rules: Rules, days: int, seed: int) -> Run:
+def simulate(deck: Deck, learner: SimulatedLearner, config: Config, days: int, seed: int) -> Run:
     """Each day takes the longest-waiting cards first, then new ones, until a limit is reached."""
     rng = np.random.default_rng(seed)
-    cards = _Cards(deck, learner, rules)
-    limits = rules.limits
+    cards = _Columns(deck, learner, config)
+    limits = config.limits
     budget = 60 * (limits.minutes_per_day or math.inf)
     run = Run(np.zeros(days, np.int64), np.zeros(days), np.zeros(days), np.zeros(days, np.int64))
     for day in range(days):
@@ -60,7 +55,7 @@ def simulate(deck: Deck, learner: SimulatedLearner, rules: Rules, days: int, see
         count, seconds = 0, 0.0
         if len(wanted):
             chosen = wanted[cards.wanted[wanted].argsort(kind="stable")[: limits.cards_per_day]]
-            memory = Memory(cards.stability[chosen], cards.difficulty[chosen])
+            memory = Traces(cards.stability[chosen], cards.difficulty[chosen])
             outcome = learner.review(memory, day - cards.last_review[chosen], rng)
             count, seconds = cards.settle(chosen, outcome, day, budget)
         room = min(new, limits.cards_per_day - count)
@@ -76,12 +71,13 @@ def simulate(deck: Deck, learner: SimulatedLearner, rules: Rules, days: int, see
     return run
 
 
-class _Cards:
+class _Columns:
     """The deck as columns, with days counted from today. The first `seen` rows are in study."""
 
-    def __init__(self, deck: Deck, learner: SimulatedLearner, rules: Rules) -> None:
-        self._model, self._rules = learner.model, rules
-        self._milestones = _milestone_days(rules.triggers)
+    def __init__(self, deck: Deck, learner: SimulatedLearner, config: Config) -> None:
+        self._model, self._config = learner.model, config
+        offsets = (max(1, round(delay / timedelta(days=1))) for _, delay in delays(config.triggers))
+        self._milestones = np.array([*sorted(offsets), _NEVER], np.int64)
         self.seen = len(deck.studied)
         memory = np.zeros((2, self.seen + deck.unseen))
         days = np.zeros((3, self.seen + deck.unseen), np.int64)
@@ -100,16 +96,15 @@ class _Cards:
         elapsed = day - self.last_review[: self.seen]
         return float(self._model.recall(self.stability[: self.seen], elapsed).sum())
 
-    def settle(self, chosen: Ints, outcome: Outcome, day: int, budget: float) -> tuple[int, float]:
+    def settle(self, chosen: Ints, outcome: Draws, day: int, budget: float) -> tuple[int, float]:
         """Keeps the outcomes of the cards begun within `budget` seconds: their count and time."""
         count = min(len(chosen), int(outcome.seconds.cumsum().searchsorted(budget)) + 1)
         chosen, stability = chosen[:count], outcome.memory.stability[:count]
         self.stability[chosen] = stability
         self.difficulty[chosen] = outcome.memory.difficulty[:count]
         self.last_review[chosen] = day
-        interval = self._model.interval(
-            stability, self._rules.retention, self._rules.maximum_interval
-        )
+        fsrs = self._config.fsrs
+        interval = self._model.interval(stability, fsrs.desired_retention, fsrs.maximum_interval)
         self.wanted[chosen] = self._next_wanted(day + interval, self.first_learned[chosen], day)
         return count, float(outcome.seconds[:count].sum())
 
@@ -117,13 +112,4 @@ class _Cards:
         """A review meets every milestone up to its day, so missed ones collapse into one."""
         next_up = self._milestones.searchsorted(last_review - first_learned, side="right")
         milestone = first_learned + self._milestones[next_up]
-        return np.minimum(due, milestone) if self._rules.triggers.trigger_4.enabled else milestone
-
-
-def _milestone_days(triggers: Triggers) -> Ints:
-    offsets = (
-        (triggers.trigger_1.enabled, max(1, round(triggers.trigger_1.hours / 24))),
-        (triggers.trigger_2.enabled, triggers.trigger_2.days),
-        (triggers.trigger_3.enabled, triggers.trigger_3.days),
-    )
-    return np.array([*sorted(days for enabled, days in offsets if enabled), _NEVER], np.int64)
+        return np.minimum(due, milestone) if self._config.triggers.trigger_4.enabled else milestone

@@ -18,9 +18,8 @@ from canvas_daemon.pages.memory_map import is_unedited
 from canvas_daemon.planner.stored_policy import fingerprint, read_policy
 from canvas_daemon.planner.values import Learner
 from canvas_daemon.study.facts import Reviewed
-from canvas_daemon.tuning.review_log import DayStart
+from canvas_daemon.tuning.review_log import DayStart, decode_log, encode_log
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
-from canvas_daemon.tuning.stored_log import decode_log, encode_log
 from tests.desk import GREEN, RED, YELLOW, edge, node
 
 EVERY_FIELD = """{"nodes": [

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from canvas_daemon.tuning.memory_model import AGAIN, EASY, GOOD, Memory, SimulatedLearner
+from canvas_daemon.tuning.memory_model import AGAIN, EASY, GOOD, SimulatedLearner, Traces
 
 # Even a card that keeps failing is put away for the day, as in fsrs-rs.
 MOST_STEPS = 5
@@ -43,7 +43,7 @@ class SteppingLearner(SimulatedLearner):
             if not len(cards):
                 return
             ratings = STEP_RATINGS[bounds.searchsorted(ratings + rng.random(len(cards)), "right")]
-            before = Memory(stability[cards], difficulty[cards])
+            before = Traces(stability[cards], difficulty[cards])
             stability[cards], difficulty[cards] = self.model.step(before, ratings)
             outcome.seconds[cards] += costs[ratings - AGAIN]
             left = np.where(ratings == AGAIN, owed[cards], left - (ratings == GOOD))

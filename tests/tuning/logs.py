@@ -8,6 +8,8 @@ import numpy as np
 from anki.collection import Collection
 
 from canvas_daemon.study.days import DAY, HOUR, Calendar
+from canvas_daemon.study.facts import Review, Verdict
+from canvas_daemon.study.ratings import Rating
 from canvas_daemon.tuning.memory_model import MemoryModel, SimulatedLearner
 from canvas_daemon.tuning.readers.detection import read_log
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
@@ -20,6 +22,11 @@ FORGETFUL = (
     *(0.1, 0.3, 0.8, 3.0, 7.0, 0.6, 2.5, 0.01, 1.3, 0.25, 0.7),
     *(1.2, 0.08, 0.25, 1.4, 0.5, 1.6, 0.5, 0.1, 0.07, 0.4),
 )
+
+
+def own_review(card, at, rating, response_ms=None, trains=True):
+    verdict = Verdict("colour", Rating(rating))
+    return Review(f"{card}@{at}", card, at, verdict, at, response_ms=response_ms, trains=trains)
 
 
 def rows_of(log):

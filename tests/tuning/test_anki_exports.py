@@ -53,7 +53,7 @@ def test_a_copy_that_stopped_part_way_is_refused(name, exports, tmp_path):
     content = (exports / name).read_bytes()
     for size in range(20, len(content), len(content) // 23):
         (tmp_path / name).write_bytes(content[:size])
-        assert refusal_of(tmp_path / name).refusal.cause == "damaged"
+        assert refusal_of(tmp_path / name).cause == "damaged"
 
 
 @pytest.mark.parametrize("name", ["new", "legacy", "bare", "revlog"])
@@ -75,7 +75,7 @@ def test_an_export_without_scheduling_says_how_to_export_again():
     error = refusal_of(public_data("revlogs", "josh_nosched.apkg"))
     assert "josh_nosched.apkg" in error.what
     assert "Include scheduling information" in error.remedy
-    assert pickle.loads(pickle.dumps(error)).refusal == error.refusal
+    assert vars(pickle.loads(pickle.dumps(error))) == vars(error)
 
 
 def test_a_small_package_that_unpacks_past_the_limit_is_refused(tmp_path):
@@ -94,5 +94,5 @@ def test_media_is_not_unpacked_and_does_not_count_towards_the_limit(exports, tmp
 def test_other_archives_and_missing_files_are_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "essay.docx", "w") as package:
         package.writestr("word/document.xml", "<w/>")
-    assert refusal_of(tmp_path / "essay.docx").refusal.cause == "not_a_log"
-    assert refusal_of(tmp_path / "gone.apkg").refusal.cause == "unopenable"
+    assert refusal_of(tmp_path / "essay.docx").cause == "not_a_log"
+    assert refusal_of(tmp_path / "gone.apkg").cause == "unopenable"

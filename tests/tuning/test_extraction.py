@@ -7,12 +7,20 @@ import pytest
 
 from canvas_daemon.study.days import DAY, HOUR, MINUTE, Calendar
 from canvas_daemon.tuning.extraction import extract_config
-from canvas_daemon.tuning.own_reviews import OwnReview, log_of_own_reviews
+from canvas_daemon.tuning.own_reviews import log_of_own_reviews
 from canvas_daemon.tuning.readers.detection import read_log
 from canvas_daemon.tuning.review_log import ReviewLog
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.public_data import public_data
-from tests.tuning.logs import CALENDAR, FIRST_CARD, NOON, anki_collection, anki_csv, read_text
+from tests.tuning.logs import (
+    CALENDAR,
+    FIRST_CARD,
+    NOON,
+    anki_collection,
+    anki_csv,
+    own_review,
+    read_text,
+)
 
 
 def assert_same(config, expected):
@@ -87,7 +95,7 @@ def test_years_of_slow_answers_do_not_overflow(tmp_path):
 
 
 def test_untimed_reviews_shape_the_probabilities_and_leave_the_costs_alone():
-    reviews = [OwnReview(f"card {number}", NOON, 1) for number in range(50)]
+    reviews = [own_review(f"card {number}", NOON, 1) for number in range(50)]
     config = extract_config(log_of_own_reviews(reviews, CALENDAR), CALENDAR)
     assert config.first_rating_prob[0] == pytest.approx((1 + 0.24) / 2)
     assert config.state_rating_costs == SimulatorConfig().state_rating_costs
@@ -96,5 +104,5 @@ def test_untimed_reviews_shape_the_probabilities_and_leave_the_costs_alone():
 def test_study_days_follow_the_calendar_through_clock_changes():
     calendar = Calendar(ZoneInfo("America/New_York"), time(2, 30))
     times = [NOON + half_hours * 30 * MINUTE for half_hours in range(-700, 6000)]
-    log = log_of_own_reviews([OwnReview("a", at, 3) for at in times], calendar)
+    log = log_of_own_reviews([own_review("a", at, 3) for at in times], calendar)
     assert log.days(calendar).tolist() == [calendar.day(at) for at in times]

@@ -3,10 +3,10 @@ import msgspec
 import numpy as np
 import pytest
 
-from canvas_daemon.config.schema import Config, Limits, Triggers
+from canvas_daemon.config.schema import Config, Fsrs, Limits, Triggers
 from canvas_daemon.tuning.forecast import Forecast, Outlook, make_forecast, recommend
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, MemoryModel, SimulatedLearner
-from canvas_daemon.tuning.simulation import Deck, Rules, StudiedCard, simulate
+from canvas_daemon.tuning.simulation import Deck, StudiedCard, simulate
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.tuning.anki_steps import SteppingLearner
 
@@ -40,7 +40,7 @@ def test_a_year_agrees_with_fsrs_rs(steps):
     expected = fsrs_rs_python.simulate(DEFAULT_WEIGHTS, 0.9, theirs, 1)
 
     learner = SteppingLearner(MemoryModel(), SimulatorConfig(), *steps)
-    rules = Rules(triggers=only(4), limits=Limits(cards_per_day=10**6, new_per_day=40))
+    rules = Config(triggers=only(4), limits=Limits(cards_per_day=10**6, new_per_day=40))
     run = simulate(Deck(TODAY, unseen=4000), learner, rules, 365, seed=1)
     answered = sum(expected.review_cnt_per_day) + sum(expected.learn_cnt_per_day)
     assert run.reviews.sum() == pytest.approx(answered, rel=0.05)
@@ -49,22 +49,22 @@ def test_a_year_agrees_with_fsrs_rs(steps):
 
 
 def test_a_new_card_comes_back_at_each_enabled_milestone():
-    assert review_days(Deck(TODAY, unseen=1), Rules(triggers=only(1, 2, 3))) == [0, 1, 7, 30]
-    assert review_days(Deck(TODAY, unseen=1), Rules(triggers=only(2))) == [0, 7]
+    assert review_days(Deck(TODAY, unseen=1), Config(triggers=only(1, 2, 3))) == [0, 1, 7, 30]
+    assert review_days(Deck(TODAY, unseen=1), Config(triggers=only(2))) == [0, 7]
 
 
 def test_missed_milestones_collapse_into_one_review():
-    assert review_days(solid_card(learned=-10, reviewed=-10, due=500), Rules()) == [0, 20]
+    assert review_days(solid_card(learned=-10, reviewed=-10, due=500), Config()) == [0, 20]
 
 
 def test_a_card_comes_when_due_and_then_within_the_maximum_interval():
     deck = solid_card(learned=-400, reviewed=-20, due=5)
-    assert review_days(deck, Rules(maximum_interval=25)) == [5, 30, 55]
+    assert review_days(deck, Config(fsrs=Fsrs(maximum_interval=25))) == [5, 30, 55]
 
 
 def test_a_backlog_is_worked_off_within_the_limits_before_new_cards_enter():
     deck = Deck(TODAY, solid_card(-400, -90, -3).studied * 25, unseen=6)
-    rules = Rules(triggers=only(4), limits=Limits(cards_per_day=10, new_per_day=4))
+    rules = Config(triggers=only(4), limits=Limits(cards_per_day=10, new_per_day=4))
     run = simulate(deck, LEARNER, rules, 3, seed=0)
     assert run.reviews.tolist() == [10, 10, 5 + 4]
     assert run.waiting.tolist() == [15 + 4, 5 + 4, 0]
@@ -72,7 +72,7 @@ def test_a_backlog_is_worked_off_within_the_limits_before_new_cards_enter():
 
 
 def test_a_day_stops_with_the_card_that_uses_up_the_minutes():
-    rules = Rules(limits=Limits(new_per_day=100, minutes_per_day=5))
+    rules = Config(limits=Limits(new_per_day=100, minutes_per_day=5))
     seconds = simulate(Deck(TODAY, unseen=2000), LEARNER, rules, 30, seed=0).seconds
     assert ((seconds >= 300) & (seconds < 320)).all()
 

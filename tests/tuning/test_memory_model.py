@@ -6,7 +6,7 @@ import pytest
 from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
 from canvas_daemon.planner.values import Candidate, expected_seconds
-from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, Memory, MemoryModel, SimulatedLearner
+from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS, MemoryModel, SimulatedLearner, Traces
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.planner.backlogs import LEARNER
 from tests.tuning.anki_steps import SteppingLearner
@@ -54,7 +54,7 @@ def test_new_cards_are_rated_and_priced_as_the_config_says():
 def test_a_card_reviewed_at_its_stability_is_missed_one_time_in_ten():
     config = SimulatorConfig()
     learner = SimulatedLearner(MemoryModel(), config)
-    memory = Memory(np.full(MANY, 10.0), np.full(MANY, 5.0))
+    memory = Traces(np.full(MANY, 10.0), np.full(MANY, 5.0))
     outcome = learner.review(memory, np.full(MANY, 10), np.random.default_rng(1))
     expected = [0.1, *(0.9 * share for share in config.review_rating_prob)]
     assert shares(outcome.ratings) == pytest.approx(expected, abs=0.01)

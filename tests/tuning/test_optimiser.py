@@ -9,15 +9,22 @@ import numpy as np
 import pytest
 
 from canvas_daemon.study.days import DAY
-from canvas_daemon.tuning.histories import histories_of, log_loss
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS
 from canvas_daemon.tuning.optimisation import Optimisation
-from canvas_daemon.tuning.optimiser import fit, optimise, split
-from canvas_daemon.tuning.own_reviews import OwnReview, log_of_own_reviews
+from canvas_daemon.tuning.optimiser import fit, histories_of, log_loss, optimise, split
+from canvas_daemon.tuning.own_reviews import log_of_own_reviews
 from canvas_daemon.tuning.readers.detection import read_log
 from canvas_daemon.tuning.review_log import ReviewLog
 from tests.public_data import public_data
-from tests.tuning.logs import CALENDAR, FORGETFUL, NOON, anki_csv, read_text, studied_rows
+from tests.tuning.logs import (
+    CALENDAR,
+    FORGETFUL,
+    NOON,
+    anki_csv,
+    own_review,
+    read_text,
+    studied_rows,
+)
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +68,7 @@ def test_the_loss_of_a_review_is_what_fsrs_rs_makes_it():
     steps = [(1, 0), (3, 0), (3, 2), (1, 9), (3, 0), (2, 3)]
     days = np.cumsum([elapsed for _, elapsed in steps]).tolist()
     reviews = [
-        OwnReview("a", NOON + day * DAY + index, rating)
+        own_review("a", NOON + day * DAY + index, rating)
         for index, (day, (rating, _)) in enumerate(zip(days, steps, strict=True))
     ]
     histories = histories_of(log_of_own_reviews(reviews, CALENDAR), CALENDAR)
@@ -80,7 +87,7 @@ def test_history_starts_at_the_last_learning_and_leaves_out_cramming(tmp_path):
 
 
 def test_a_colour_found_at_adoption_trains_nothing():
-    reviews = [OwnReview("a", NOON, 3, trains=False), OwnReview("a", NOON + DAY, 3)]
+    reviews = [own_review("a", NOON, 3, trains=False), own_review("a", NOON + DAY, 3)]
     assert optimise(log_of_own_reviews(reviews, CALENDAR), CALENDAR, DEFAULT_WEIGHTS).reviews == 0
 
 
@@ -93,7 +100,7 @@ def test_too_few_reviews_keep_the_current_weights(forgetful):
 @pytest.mark.parametrize(("cards", "days"), [(1, 400), (60, 2), (30, 5)])
 def test_a_monotonous_log_still_ends_in_usable_weights(rating, cards, days):
     reviews = [
-        OwnReview(str(card), NOON + day * DAY, rating)
+        own_review(str(card), NOON + day * DAY, rating)
         for card in range(cards)
         for day in range(days)
     ]

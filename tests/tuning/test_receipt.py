@@ -14,12 +14,12 @@ from canvas_daemon.tuning.charts import Bar, Line, bar_chart, line_chart
 from canvas_daemon.tuning.extraction import extract_config
 from canvas_daemon.tuning.forecast import Reason, make_forecast
 from canvas_daemon.tuning.memory_model import DEFAULT_WEIGHTS
-from canvas_daemon.tuning.optimisation import Optimisation, Verdict, explain_optimisation
+from canvas_daemon.tuning.optimisation import Decision, Optimisation, explain_optimisation
 from canvas_daemon.tuning.optimiser import optimise
 from canvas_daemon.tuning.readers.detection import read_log
 from canvas_daemon.tuning.readers.rows import Format, Skip
-from canvas_daemon.tuning.receipt import import_receipt, refusal_receipt
-from canvas_daemon.tuning.refusals import Cause, Refusal
+from canvas_daemon.tuning.receipt import Account, import_receipt, refusal_receipt
+from canvas_daemon.tuning.refusals import Cause, RefusedLogError
 from canvas_daemon.tuning.simulation import Deck
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from tests.public_data import public_data
@@ -44,11 +44,8 @@ def test_a_real_export_gets_a_receipt_with_its_charts(language, phrases):
     optimisation = optimise(log, calendar, DEFAULT_WEIGHTS)
     forecast = make_forecast(Deck(1), optimisation.weights, config, Config(), days=30)
     note = import_receipt(
-        *(reading, len(log), config, calendar, language),
-        chart_stem="Charts/josh (1)",
-        earlier=SimulatorConfig(),
-        optimisation=optimisation,
-        forecast=forecast,
+        Account(reading, len(log), config, SimulatorConfig(), log.day_start),
+        *(CALENDAR, language, "josh (1)", optimisation, forecast),
     )
     html = MarkdownIt().enable("table").render(note.markdown)
     assert [phrase for phrase in phrases if phrase not in html] == []
@@ -59,7 +56,7 @@ def test_a_real_export_gets_a_receipt_with_its_charts(language, phrases):
 
 def test_a_receipt_says_what_was_skipped_and_what_was_already_known():
     log, reading = read_log(public_data("revlogs", "edge_synthetic.csv"), UTC)
-    note = import_receipt(reading, 0, extract_config(log, CALENDAR), CALENDAR, "en", chart_stem="")
+    note = import_receipt(Account(reading, 0, extract_config(log, CALENDAR)), CALENDAR, "en", "")
     assert "Rows read: 24. Rows skipped: 2." in note.markdown
     assert "20 minutes or more: 2" in note.markdown
     assert "nothing was added" in note.markdown
@@ -70,14 +67,14 @@ def test_a_receipt_says_what_was_skipped_and_what_was_already_known():
 @pytest.mark.parametrize("cause", get_args(Cause))
 def test_a_files_name_and_content_stay_text_in_a_refusal(cause, language):
     name = "![[a]] <b>_c_</b> `=d` **e** [f](g) &amp; #h $i$ %%j%% {k}\n# l\\"
-    note = refusal_receipt(Refusal(cause, name, 3, name, name), language)
+    note = refusal_receipt(RefusedLogError(cause, name, 3, name, name), language)
     spans = [span for block in MarkdownIt().parse(note) for span in block.children or ()]
     assert {span.type for span in spans} == {"text"}
     assert [span.content.count(name.replace("\n", " ")) > 0 for span in spans[:2]] == [True, True]
     assert not re.search(r"(?<!\\)(#h|\$|%%|\[\[)", note)
 
 
-@pytest.mark.parametrize("verdict", get_args(Verdict))
+@pytest.mark.parametrize("verdict", get_args(Decision))
 def test_every_verdict_says_whether_the_weights_changed(verdict):
     said = explain_optimisation(Optimisation(verdict, (), 80, 100, 16, 0.5, 0.4), "en")
     assert ("were adopted" if verdict == "adopted" else "were kept") in said

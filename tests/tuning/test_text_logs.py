@@ -104,7 +104,7 @@ def test_a_time_with_no_zone_is_read_in_the_learners_and_reported(tmp_path):
 def test_an_ambiguous_or_damaged_file_is_refused_with_its_cause(text, cause, told, tmp_path):
     with pytest.raises(RefusedLogError) as raised:
         read_text(tmp_path, text)
-    assert raised.value.refusal.cause == cause
+    assert raised.value.cause == cause
     assert told in str(raised.value)
 
 

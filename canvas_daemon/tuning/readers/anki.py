@@ -14,7 +14,7 @@ import numpy as np
 import zstandard
 
 from canvas_daemon.tuning.readers.rows import FIELDS, Rows
-from canvas_daemon.tuning.refusals import refuse
+from canvas_daemon.tuning.refusals import RefusedLogError
 from canvas_daemon.tuning.review_log import DayStart
 
 # Newest first: beside a newer collection, collection.anki2 is an empty stand-in.
@@ -37,7 +37,7 @@ def read_package(path: Path, limit: int) -> Rows:
         try:
             _unpack(path, database, limit)
         except _UNPACKING_ERRORS as error:
-            raise refuse("damaged", path.name) from error
+            raise RefusedLogError("damaged", path.name) from error
         return read_collection(database, path.name)._replace(format="package")
 
 
@@ -47,13 +47,13 @@ def _unpack(path: Path, database: Path, limit: int) -> None:
         members = set(package.namelist())
         name = next((name for name in _COLLECTIONS if name in members), None)
         if name is None:
-            raise refuse("not_a_log", path.name)
+            raise RefusedLogError("not_a_log", path.name)
         with package.open(name) as member, database.open("wb") as target:
             packed = name == _COLLECTIONS[0]
             source = zstandard.ZstdDecompressor().stream_reader(member) if packed else member
             while chunk := source.read(_CHUNK):
                 if target.tell() + len(chunk) > limit:
-                    raise refuse("too_large", path.name, value=f"{limit / 2**20:g} MB")
+                    raise RefusedLogError("too_large", path.name, value=f"{limit / 2**20:g} MB")
                 target.write(chunk)
 
 
@@ -65,12 +65,12 @@ def read_collection(path: Path, file: str) -> Rows:
             listed = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
             tables = {name for (name,) in listed}
             if "revlog" not in tables:
-                raise refuse("not_a_log", file)
+                raise RefusedLogError("not_a_log", file)
             rows = database.execute("SELECT cid, id, ease, max(time, 0), type, factor FROM revlog")
             table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, len(FIELDS))
             return Rows("collection", table, _day_start(database, tables))
     except (sqlite3.DatabaseError, TypeError, ValueError, OverflowError) as error:
-        raise refuse("damaged", file) from error
+        raise RefusedLogError("damaged", file) from error
 
 
 def _day_start(database: sqlite3.Connection, tables: set[str]) -> DayStart | None:

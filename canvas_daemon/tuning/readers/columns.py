@@ -13,7 +13,7 @@ from canvas_daemon.study.days import to_instant
 from canvas_daemon.tuning.memory_model import Ints
 from canvas_daemon.tuning.readers import cells
 from canvas_daemon.tuning.readers.rows import EARLIEST, FIELDS, Format, Rows
-from canvas_daemon.tuning.refusals import Cause, refuse
+from canvas_daemon.tuning.refusals import Cause, RefusedLogError
 from canvas_daemon.tuning.review_log import UNKNOWN
 
 
@@ -81,9 +81,9 @@ def read_columns(
     positions = _positions(layout, header)
     for field, (names, found) in enumerate(zip(layout.names, positions, strict=True)):
         if len(found) > 1:
-            raise refuse("repeated_column", file, column=header[found[0]])
+            raise RefusedLogError("repeated_column", file, column=header[found[0]])
         if field < _REQUIRED and not found:
-            raise refuse("missing_column", file, column=names[0])
+            raise RefusedLogError("missing_column", file, column=names[0])
 
     zone_assumed = False
 
@@ -112,13 +112,17 @@ def read_columns(
             except (ValueError, OverflowError) as error:
                 cause: Cause = "bad_time" if parse is instant else "bad_value"
                 cause = "rounded" if isinstance(error, cells.RoundedError) else cause
-                raise refuse(cause, file, number, header[position], row[position]) from error
+                raise RefusedLogError(
+                    cause, file, number, header[position], row[position]
+                ) from error
 
     table = np.full((len(numbers), len(FIELDS)), UNKNOWN, np.int64)
     table[:, present] = np.frombuffer(values, np.int64).reshape(-1, len(present))
     for field in (FIELDS.index("card"), FIELDS.index("at")):
         if _was_rounded(table[:, field]):
-            raise refuse("rounded", file, numbers[0], header[plan[field][0]], str(table[0, field]))
+            raise RefusedLogError(
+                "rounded", file, numbers[0], header[plan[field][0]], str(table[0, field])
+            )
     return Rows(layout.format, table, zone_assumed=zone_assumed)
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from canvas_daemon.tuning.readers.columns import is_header, read_columns
 from canvas_daemon.tuning.readers.rows import Rows
-from canvas_daemon.tuning.refusals import refuse
+from canvas_daemon.tuning.refusals import RefusedLogError
 
 _DELIMITERS = ",;\t| "
 _MOST_TITLE_ROWS = 50
@@ -26,8 +26,8 @@ def read_csv(text: str, file: str, zone: tzinfo) -> Rows:
             try:
                 return read_columns(header, _reviews(rows, header, file), file, zone)
             except csv.Error as error:
-                raise refuse("damaged", file) from error
-    raise refuse("not_a_log" if text.strip() else "empty", file)
+                raise RefusedLogError("damaged", file) from error
+    raise RefusedLogError("not_a_log" if text.strip() else "empty", file)
 
 
 def _numbered_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -57,7 +57,7 @@ def _reviews(
         if not (row and row[0][:1].isdecimal()) and _is_decoration(row, width):
             continue
         if len(row) < width or any(cell.strip() for cell in row[len(header) :]):
-            raise refuse("ragged_row", file, number)
+            raise RefusedLogError("ragged_row", file, number)
         yield number, row
 
 

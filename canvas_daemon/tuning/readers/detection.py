@@ -11,8 +11,8 @@ from canvas_daemon.tuning.readers.anki import read_collection, read_package
 from canvas_daemon.tuning.readers.csv_log import read_csv
 from canvas_daemon.tuning.readers.json_log import read_json
 from canvas_daemon.tuning.readers.revlog import read_revlog
-from canvas_daemon.tuning.readers.rows import Reading, Rows, describe, sift
-from canvas_daemon.tuning.refusals import refuse
+from canvas_daemon.tuning.readers.rows import Contents, Rows, sift
+from canvas_daemon.tuning.refusals import RefusedLogError
 from canvas_daemon.tuning.review_log import ReviewLog
 
 MEGABYTE = 2**20
@@ -31,29 +31,25 @@ _ENCODINGS = (
 )
 
 
-def read_log(path: Path, zone: tzinfo, limit: int = COLLECTION_LIMIT) -> tuple[ReviewLog, Reading]:
+def read_log(path: Path, zone: tzinfo, limit: int = COLLECTION_LIMIT) -> tuple[ReviewLog, Contents]:
     """Raises RefusedLogError unless the file holds reviews. Times without a zone are in `zone`."""
     try:
-        rows = _read_rows(path, zone, limit)
+        return sift(_read_rows(path, zone, limit), path.name)
     except OSError as error:
-        raise refuse("unopenable", path.name, value=cause_of(error)) from error
-    log, skipped = sift(rows)
-    if not len(log):
-        raise refuse("no_scheduling" if rows.format == "package" else "no_reviews", path.name)
-    return log, describe(path.name, rows, log, skipped)
+        raise RefusedLogError("unopenable", path.name, value=cause_of(error)) from error
 
 
 def _read_rows(path: Path, zone: tzinfo, limit: int) -> Rows:
     with path.open("rb") as file:
         head = file.read(256)
     if not head:
-        raise refuse("empty", path.name)
+        raise RefusedLogError("empty", path.name)
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return read_package(path, limit)
     is_database = head.startswith(b"SQLite format 3\0")
     limit = limit if is_database else min(limit, TEXT_LIMIT)
     if path.stat().st_size > limit:
-        raise refuse("too_large", path.name, value=f"{limit / MEGABYTE:g} MB")
+        raise RefusedLogError("too_large", path.name, value=f"{limit / MEGABYTE:g} MB")
     if is_database:
         return read_collection(path, path.name)
     if _REVLOG.match(head):
@@ -61,7 +57,7 @@ def _read_rows(path: Path, zone: tzinfo, limit: int) -> Rows:
     content = path.read_bytes()
     found = chardet.detect(content, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
     if found["encoding"] is None:
-        raise refuse("not_a_log", path.name)
+        raise RefusedLogError("not_a_log", path.name)
     # Times and ratings are ASCII, so a title in another code page may be garbled freely.
     text = content.decode(found["encoding"], errors="replace").replace("\ufeff", "")
     return (read_json if _JSON.match(text) else read_csv)(text, path.name, zone)

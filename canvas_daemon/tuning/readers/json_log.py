@@ -8,7 +8,7 @@ from typing import Any
 
 from canvas_daemon.tuning.readers.columns import is_header, read_columns
 from canvas_daemon.tuning.readers.rows import Rows
-from canvas_daemon.tuning.refusals import refuse
+from canvas_daemon.tuning.refusals import RefusedLogError
 
 _NEXT_VALUE = re.compile(r"[^\s,\x1a]")
 # Numbers stay as they were written, so that they meet the same checks as the cells of a CSV.
@@ -20,10 +20,10 @@ def read_json(text: str, file: str, zone: tzinfo) -> Rows:
         values = list(_values(text))
         records = [record for value in values for record in _records(value)]
     except (ValueError, RecursionError) as error:
-        raise refuse("damaged", file) from error
+        raise RefusedLogError("damaged", file) from error
     header = list(dict.fromkeys(key for record in records for key in record))
     if not is_header(header):
-        raise refuse("no_reviews" if values == [[]] else "not_a_log", file)
+        raise RefusedLogError("no_reviews" if values == [[]] else "not_a_log", file)
     rows = ([_cell(record.get(key)) for key in header] for record in records)
     return read_columns(header, enumerate(rows, 1), file, zone)._replace(format="json")
 

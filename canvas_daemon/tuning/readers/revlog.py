@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessages
 
 from canvas_daemon.tuning.readers.rows import FIELDS, Rows
-from canvas_daemon.tuning.refusals import refuse
+from canvas_daemon.tuning.refusals import RefusedLogError
 from canvas_daemon.tuning.review_log import DayStart
 
 # The numbers, within an entry, of cid, id, button_chosen, taken_millis, review_kind, ease_factor.
@@ -22,9 +22,9 @@ def read_revlog(content: bytes, file: str) -> Rows:
     try:
         log = _message_class().FromString(content)
     except DecodeError as error:
-        raise refuse("damaged", file) from error
+        raise RefusedLogError("damaged", file) from error
     if not log.HasField("next_day_at"):  # It is written last, so the file was cut between entries.
-        raise refuse("damaged", file)
+        raise RefusedLogError("damaged", file)
     cells = np.fromiter(chain.from_iterable(map(attrgetter(*FIELDS), log.entries)), np.int64)
     clock = time(log.next_day_at // 3600 % 24, log.next_day_at // 60 % 60)
     return Rows("revlog", cells.reshape(-1, len(FIELDS)), DayStart(clock, utc=True))

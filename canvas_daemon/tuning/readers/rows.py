@@ -8,6 +8,7 @@ from msgspec import Struct
 from canvas_daemon.study.days import Instant
 from canvas_daemon.tuning.extraction import mistimed
 from canvas_daemon.tuning.memory_model import AGAIN, EASY, Ints
+from canvas_daemon.tuning.refusals import RefusedLogError
 from canvas_daemon.tuning.review_log import (
     FILTERED,
     LAST_STATE,
@@ -36,7 +37,7 @@ class Rows(NamedTuple):
     zone_assumed: bool = False
 
 
-class Reading(Struct, frozen=True):
+class Contents(Struct, frozen=True):
     """What was found in one file."""
 
     file: str
@@ -57,7 +58,7 @@ class Reading(Struct, frozen=True):
     day_start: DayStart | None
 
 
-def sift(rows: Rows) -> tuple[ReviewLog, dict[Skip, int]]:
+def sift(rows: Rows, file: str) -> tuple[ReviewLog, Contents]:
     """Keeps the rows that are reviews, and counts the others."""
     columns = dict(zip(FIELDS, rows.table.T, strict=True))
     at, rating, state = columns["at"], columns["rating"], columns["state"]
@@ -76,16 +77,15 @@ def sift(rows: Rows) -> tuple[ReviewLog, dict[Skip, int]]:
         "impossible": int((rated & ~possible).sum()),
         "repeated": int((~fresh).sum()),
     }
-    return log.select(fresh), {reason: count for reason, count in skips.items() if count}
-
-
-def describe(file: str, rows: Rows, log: ReviewLog, skipped: dict[Skip, int]) -> Reading:
-    return Reading(
+    log = log.select(fresh)
+    if not len(log):
+        raise RefusedLogError("no_scheduling" if rows.format == "package" else "no_reviews", file)
+    return log, Contents(
         file=file,
         format=rows.format,
         rows=len(rows.table),
         reviews=len(log),
-        skipped=skipped,
+        skipped={reason: count for reason, count in skips.items() if count},
         mistimed=int(np.count_nonzero(mistimed(log))),
         untimed=int(np.count_nonzero(log.duration == UNKNOWN)),
         cards=int(np.count_nonzero(run_starts(log.card))),

@@ -23,7 +23,7 @@ from canvas_daemon.tuning.forecast import Forecast, make_forecast
 from canvas_daemon.tuning.optimisation import Optimisation
 from canvas_daemon.tuning.optimiser import optimise
 from canvas_daemon.tuning.own_reviews import log_of_own_reviews
-from canvas_daemon.tuning.readers.detection import read_log
+from canvas_daemon.tuning.readers.detection import read_log, without_garbled
 from canvas_daemon.tuning.receipt import Account, import_receipt, refusal_receipt
 from canvas_daemon.tuning.refusals import RefusedLogError
 from canvas_daemon.tuning.review_log import (
@@ -52,8 +52,10 @@ def read_drop(setup: Setup, drop: Drop, earlier: SimulatorConfig | None) -> Impo
     except RefusedLogError as error:
         return Imported(receipt=refusal_receipt(error, setup.config.language))
     before = imported_log(setup.state)
-    merged = merge(before, dropped)
-    added, seal = len(merged) - len(before), _seal(dropped)
+    may_be_garbled = before and reading.format in ("fsrs_csv", "anki_csv", "json")
+    sound = without_garbled(before, drop.path, setup.calendar.zone) if may_be_garbled else before
+    merged = merge(sound, dropped)
+    added, seal = max(len(merged) - len(before), 0), _seal(dropped)
     if has_receipt := seal in _old_receipt(setup, drop):
         merged = merged if added else before
     config = extract_config(merged, merged.calendar(setup.calendar))

@@ -14,14 +14,15 @@ from canvas_daemon.offering.firing import ChoosingJob
 from canvas_daemon.personalising import drops
 from canvas_daemon.personalising.inbox import InboxJob
 from canvas_daemon.personalising.learner import learner_of
-from canvas_daemon.study.days import to_instant
+from canvas_daemon.study.days import DAY, to_instant
+from canvas_daemon.tuning.review_log import card_number, decode_log
 from canvas_daemon.tuning.simulator_config import SimulatorConfig
 from canvas_daemon.workers.jobs import Jobs
 from canvas_daemon.workspace.setup import find_setup
 from tests.desk import GOOD, GREEN, node
 from tests.live import daemon, eventually, use_real_time
 from tests.public_data import public_data
-from tests.tuning.logs import FORGETFUL, anki_csv, studied_rows
+from tests.tuning.logs import FORGETFUL, NOON, anki_csv, studied_rows
 
 ROWS = studied_rows(150, 6, FORGETFUL, seed=1).tolist()
 CONFIG = "Reviews/simulator-config.json"
@@ -154,3 +155,21 @@ def test_awkward_names_each_get_a_receipt_that_obsidian_can_link_to(desk):
     titles = {each.title for each in drops.find_drops(desk.vault)}
     assert len(titles) == 3
     assert all(len(title.encode()) < 200 and not set("#^") & set(title) for title in titles)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"), [("cp1252", ("été", "déjà vu")), ("gbk", ("光合作用", "细胞分裂"))]
+)
+def test_a_log_that_format_1_garbled_counts_once_when_dropped_again(desk, encoding, names):
+    rows = [f"{names[n % 2]},{NOON + n * DAY + n},3\n" for n in range(9)]
+    header = "card_id,review_time,review_rating\n"
+    content = "".join([header, *rows[:8], f"plain,{NOON},3\n"]).encode(encoding)
+    drop(desk, "before.csv", content.decode(errors="replace"))
+    desk.run()
+
+    (desk.vault / "Reviews/Inbox/after.csv").write_bytes(content + rows[8].encode(encoding))
+    desk.run()
+    assert "New reviews: 1." in receipt(desk, "after.csv")
+    stored = decode_log((desk.state / "imported-reviews.zst").read_bytes(), "imports")
+    assert len(stored) == 10
+    assert set(stored.card.tolist()) == set(map(card_number, (*names, "plain")))

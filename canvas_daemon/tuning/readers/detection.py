@@ -1,10 +1,12 @@
 """Reads a review log in any format. The content decides which; the name is never consulted."""
 
 import re
+from contextlib import suppress
 from datetime import tzinfo
 from pathlib import Path
 
 import chardet
+import numpy as np
 
 from canvas_daemon.errors import cause_of
 from canvas_daemon.tuning.readers.anki import read_collection, read_package
@@ -39,6 +41,20 @@ def read_log(path: Path, zone: tzinfo, limit: int = COLLECTION_LIMIT) -> tuple[R
         raise RefusedLogError("unopenable", path.name, value=cause_of(error)) from error
 
 
+def without_garbled(imported: ReviewLog, path: Path, zone: tzinfo) -> ReviewLog:
+    """`imported`, less the reviews that format 1 took from this text log under garbled names.
+
+    It read every code page as UTF-8, which gave a card with a non-ASCII name another number.
+    """
+    with suppress(OSError, RefusedLogError):
+        if "\ufffd" in (text := path.read_bytes().decode(errors="replace")):
+            garbled, _ = sift(_read_text(text, path.name, zone), path.name)
+            renamed = np.setdiff1d(garbled.card, read_log(path, zone)[0].card)
+            is_twin = np.isin(imported.card, renamed) & np.isin(imported.at, garbled.at)
+            return imported.select(~is_twin)
+    return imported
+
+
 def _read_rows(path: Path, zone: tzinfo, limit: int) -> Rows:
     with path.open("rb") as file:
         head = file.read(256)
@@ -59,5 +75,9 @@ def _read_rows(path: Path, zone: tzinfo, limit: int) -> Rows:
     if found["encoding"] is None:
         raise RefusedLogError("not_a_log", path.name)
     # Times and ratings are ASCII, so a title in another code page may be garbled freely.
-    text = content.decode(found["encoding"], errors="replace").replace("\ufeff", "")
-    return (read_json if _JSON.match(text) else read_csv)(text, path.name, zone)
+    return _read_text(content.decode(found["encoding"], errors="replace"), path.name, zone)
+
+
+def _read_text(text: str, file: str, zone: tzinfo) -> Rows:
+    text = text.replace("\ufeff", "")
+    return (read_json if _JSON.match(text) else read_csv)(text, file, zone)

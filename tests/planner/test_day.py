@@ -145,6 +145,6 @@ def test_a_policy_is_set_aside_once_the_learner_has_changed():
 
 
 def test_what_the_daemon_imports_does_not_load_numpy():
-    modules = ", ".join(f"canvas_daemon.planner.{name}" for name in ("cost", "stored_policy"))
+    modules = ", ".join(f"canvas_daemon.planner.{name}" for name in ("values", "stored_policy"))
     code = f"import sys, {modules}; assert 'numpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)

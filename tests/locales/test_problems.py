@@ -118,5 +118,5 @@ def test_the_systems_usual_reasons_are_translated_and_others_kept(tmp_path):
 
     with pytest.raises(ProblemError) as raised:
         read_log(tmp_path / "gone.apkg", None)
-    refusal = pickle.loads(pickle.dumps(raised.value)).refusal
+    refusal = pickle.loads(pickle.dumps(raised.value))
     assert "无法读取 gone.apkg：文件或文件夹不存在。" in refusal_receipt(refusal, "zh")

@@ -60,13 +60,19 @@ class Block(NamedTuple):
 def blocks(text: str) -> list[Block]:
     """In order, each before those that it holds."""
     # People indent lists, backs and code freely, and paste code into a list with no indent.
-    flat = _LISTED_FENCE.sub(r"\1\2 text", _INDENT.sub(r"\1", text))
+    flat = _LISTED_FENCE.sub(_out_of_its_item, _INDENT.sub(r"\1", text))
     lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     return [
         Block(token, lines[token.map[0]], lines[token.map[1]] - 1)
         for token in _parser().block.parse(flat + "\n", _parser(), {}, []) or ()
         if token.map and token.type != "inline"
     ]
+
+
+def _out_of_its_item(fence: re.Match[str]) -> str:
+    """One that is never closed stays in its item, and ends with it."""
+    mark = fence[1] + fence[2]
+    return f"{mark} text" if fence.string.find(f"\n{mark}", fence.end()) >= 0 else fence[0]
 
 
 def spans(text: str, *, links: bool) -> Iterator[Span]:

@@ -29,6 +29,7 @@ def restore_from(
 ) -> Restored:
     setup = workspace.setup
     with workspace.locked():
+        recovery.salvage(setup.state)  # Refuses a journal from a newer release.
         entries = recovery.from_graph(setup) if source == "graph" else recovery.from_backup(setup)
         if not entries:
             where = "The graph" if source == "graph" else setup.vault / layout.BACKUP

@@ -53,6 +53,7 @@ def test_nor_does_text_that_was_still_resting(desk, api, gene):
     api.complete("gene", 70)
     desk.wait(minutes=1)
     assert (ratings(desk), desk.status().answers_to_grade) == ([GOOD], 0)
+    assert "does not answer" not in desk.feedback(gene)
 
 
 def test_an_earlier_answer_that_syncs_late_still_counts(desk, api, gene):

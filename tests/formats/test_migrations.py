@@ -119,8 +119,8 @@ def test_a_newer_fact_in_the_journal_is_refused_untouched(old, newer, migrated):
         old.run()
     query(old.journal, "INSERT INTO facts (id, body) VALUES ('new', ?)", NEWER[newer])
     before = dump(old.journal)
-    for command in ("once", "status", "take-over", "undo"):
-        refused = old.command(command)
+    for command in ("once", "status", "take-over", "undo", "restore --from backup"):
+        refused = old.command(*command.split())
         assert refused.exit_code == 1
         assert f"{old.journal} was written by a newer canvas-daemon" in refused.stderr
     assert dump(old.journal) == before

@@ -185,3 +185,8 @@ def test_a_line_copied_under_another_heading_leaves_its_history_behind(desk, ord
     for copy in ("chat :: cat", "lion :: cat", "lion :: lion"):
         retype(desk, n="\n".join([f"# Pets\n{PETS}", f"# Wild\n{copy}"][::order]))
     assert reps(desk) == {"# Pets\nchat": 1, "# Pets\nchien": 1, "# Wild\nlion": 0}
+
+
+def test_a_fence_left_open_in_one_item_hides_no_later_line(desk):
+    desk.draw(node("list", "1. n :: m\n- ```\nx :: y\np :: q"))
+    assert [card.front for card in desk.cards()] == ["n", "x", "p"]

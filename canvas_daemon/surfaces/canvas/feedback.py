@@ -119,6 +119,8 @@ def _rated(
             remarks = [capped if review.rating == Rating.HARD else unsure, *remarks]
     else:
         under = review.overruled
+        if review.verdict.basis == "api":
+            remarks = []  # They are about text that did not count.
         if under and under.basis == "grader" and under.rating != review.rating:
             remarks = [words.gettext("The grader said {verdict}.", verdict=_verdict(under, words))]
         if not card.face.back and review.answer and review.answer == card.approved_answer:

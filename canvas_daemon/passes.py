@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Collection
 
 from canvas_daemon.answering.answer import answer
+from canvas_daemon.answering.assumptions import note_assumption, reverse
 from canvas_daemon.answering.typed import GradingJob, grade_rested
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.intake.cards import record_rewording
@@ -16,6 +17,7 @@ from canvas_daemon.offering.firing import ChoosingJob, fire_owed
 from canvas_daemon.offering.policy import TrainingJob
 from canvas_daemon.offering.publishing import tidy, write_feedback, write_intended
 from canvas_daemon.offering.timetable import owed_firing
+from canvas_daemon.pages.assumed import ticked
 from canvas_daemon.pages.maps import Maps
 from canvas_daemon.pages.refresher import write_page
 from canvas_daemon.pages.start_here import furnish
@@ -115,8 +117,13 @@ def take_in(
     """One transaction holds the reviews and the marks that gave them: a crash only repeats it."""
     with journal.transaction():
         survey = scan(journal, setup.vault, setup.config, now, hints)
-        for response in read(journal, setup.vault, setup.config, survey, now):
+        news = read(journal, setup.vault, setup.config, survey, now)
+        for response in news.responses:
             answer(journal, setup.judge, response, now)
+        for assumption in news.assumptions:
+            note_assumption(journal, setup.judge, assumption, now)
+        for assumption in (*news.disproved, *ticked(journal.assumptions, setup.vault)):
+            reverse(journal, setup.judge, assumption, now)
 
 
 def is_firing_owed(journal: Journal, setup: Setup, jobs: Jobs, now: Instant) -> bool:
@@ -169,6 +176,8 @@ def _publish(journal: Journal, setup: Setup, now: Instant, *, backup: bool) -> l
         if backup or journal.offers.intended():
             back_up(journal, setup.vault, now)
         published = write_intended(journal.offers, folder)
+        if published:  # As the version that the first answers are made from.
+            take_in(journal, setup, now, published)
         write_feedback(journal, folder, setup.config)
         journal.problems.clear(WRITING)
     except ProblemError as problem:

@@ -26,6 +26,7 @@ AGAIN, HARD, GOOD, EASY = 1, 2, 3, 4
 
 START = datetime(2026, 3, 2, 10, tzinfo=UTC)
 BIOLOGY = "Study/Biology.canvas"
+ASSUMED = "Reviews/What was assumed.md"
 
 
 def node_id(name):
@@ -189,6 +190,22 @@ class Desk:
     def status(self):
         with self.open() as workspace:
             return status_of(workspace.journal, workspace.setup, to_instant(self.now))
+
+    def assumed(self):
+        return [(each.kind, len(each.cards)) for each in self.status().assumptions]
+
+    def reverse_the_last_assumption(self):
+        note = (self.vault / ASSUMED).read_text("utf-8")
+        self.write(ASSUMED, note.replace("- [ ]", "- [x]", 1))
+        self.run()
+
+    def stories(self):
+        """Each card's ratings as letters, such as "AG", in the order of the cards."""
+        history = self.history()
+        return [
+            "".join("AHGE"[review.rating - 1] for review in history if review.card == card.id)
+            for card in self.cards()
+        ]
 
     def problems(self):
         return [f"{problem.what} {problem.remedy}" for problem in self.status().problems]

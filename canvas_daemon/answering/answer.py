@@ -11,6 +11,7 @@ from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import (
     Answered,
     Corrected,
+    Graded,
     Review,
     Reviewed,
     SuspensionSet,
@@ -18,7 +19,15 @@ from canvas_daemon.study.facts import (
     TypedAnswer,
 )
 from canvas_daemon.study.ids import unused_id
-from canvas_daemon.study.responses import Rated, Response, Submitted, Suspended, Typed, Withdrawn
+from canvas_daemon.study.responses import (
+    Rated,
+    Response,
+    Reverted,
+    Submitted,
+    Suspended,
+    Typed,
+    Withdrawn,
+)
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +39,7 @@ def answer(journal: Journal, judge: Judge, response: Response, now: Instant) -> 
     if isinstance(gesture, Submitted):
         latest = journal.offers.latest_of(response.card, until=judge.calendar.day(response.at))
         if latest and judge.is_open(*latest, history):
-            response = response._replace(offer=latest[0])
+            response = replace(response, offer=latest[0])
     if judge.is_shut_out(response, history):
         return None
     if decision := judge.decide(response, _review_id(journal, response), history, now):
@@ -38,13 +47,15 @@ def answer(journal: Journal, judge: Judge, response: Response, now: Instant) -> 
         _log(decision)
     match gesture:
         case Typed():
-            _keep_text(journal, judge, response, history, now)
+            _keep_text(journal, judge, response, gesture.anchor, history, now)
         case Suspended():
             _suspend(journal, SuspensionSet(now, response.card, gesture.suspended, response.offer))
         case Rated() if response.copy and not response.offer and response.trains:
             # Rating a card in its source is studying it again.
             _suspend(journal, SuspensionSet(now, response.card, suspended=False))
-        case Withdrawn() if isinstance(decision, TakenBack) and response.copy and response.text:
+        case Withdrawn() | Reverted() if (
+            isinstance(decision, TakenBack) and response.copy and response.text
+        ):
             _grade_again(journal, response, history)
     return decision
 
@@ -56,19 +67,61 @@ def _review_id(journal: Journal, response: Response) -> str:
     return unused_id(journal.reviews.get, response.card, response.at, response.offer)
 
 
+def would_count(journal: Journal, judge: Judge, response: Response, now: Instant) -> bool:
+    """Whether `answer` would change the card's reviews, at once or by grading."""
+    history = journal.reviews.of(response.card)
+    if judge.is_shut_out(response, history):
+        return False
+    if isinstance(response.gesture, Typed):
+        known = journal.answers.get(response.offer or response.card)
+        if response.text:
+            return judge.is_attempt(_typed(response, known), known, history)
+        return known is not None and journal.answers.is_pending(known)
+    decision = judge.decide(response, "", history, now)
+    if isinstance(decision, Corrected):
+        return decision.review.rating != next(
+            r.rating for r in history if r.id == decision.review.id
+        )
+    return decision is not None
+
+
 def _keep_text(
-    journal: Journal, judge: Judge, response: Response, history: Sequence[Review], now: Instant
+    journal: Journal,
+    judge: Judge,
+    response: Response,
+    anchor: str,
+    history: Sequence[Review],
+    now: Instant,
 ) -> None:
-    card, at, _, offer, file, text, response_ms, trains, _ = response
-    typed = TypedAnswer(card, offer, text, at, file or "", response_ms, trains)
-    known = journal.answers.get(typed.slot)
-    if not text:
+    known = journal.answers.get(response.offer or response.card)
+    typed = _typed(response, known)
+    if not typed.text:
         if known and known.text:
-            journal.append(Answered(now, typed))
+            journal.append(Answered(now, replace(typed, assessment=None, anchor=known.anchor)))
     elif judge.is_attempt(typed, known, history):
-        # Feedback keeps showing the last assessment until the new text has rested.
-        last = known.assessment if known and offer else None
-        journal.answers.put(replace(typed, assessment=last), pending=True)
+        is_another = known is not None and (
+            known.is_another_attempt or known.anchor not in ("", anchor)
+        )
+        journal.answers.put(
+            replace(typed, anchor=anchor, is_another_attempt=is_another), pending=True
+        )
+
+
+def _typed(response: Response, known: TypedAnswer | None) -> TypedAnswer:
+    typed = TypedAnswer(
+        response.card,
+        response.offer,
+        response.text,
+        response.at,
+        response.file or "",
+        response.response_ms,
+        response.trains,
+    )
+    if not (known and response.offer):
+        return typed
+    # Feedback keeps showing the last assessment until the new text has rested.
+    graded = known.before_feedback or (known.assessment and Graded(known.text, known.assessment))
+    return replace(typed, assessment=known.assessment, before_feedback=graded)
 
 
 def _grade_again(journal: Journal, response: Response, history: Sequence[Review]) -> None:

@@ -1,5 +1,6 @@
 """Grading typed answers once they have rested."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from canvas_daemon.grading.grade import Attempt, Grade, rating_of
 from canvas_daemon.journal.answers import Answers
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.locales import msg
-from canvas_daemon.study.answering import Judge
+from canvas_daemon.study.answering import Judge, continues
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
 from canvas_daemon.study.facts import Answered, Assessment, Review, TypedAnswer, Verdict
@@ -49,6 +50,19 @@ def grade_rested(journal: Journal, judge: Judge, config: Config, now: Instant) -
             tasks.append(task)
             continue
         with journal.transaction():
+            if (first := typed.before_feedback) and not continues(first.text, typed.text):
+                journal.append(Answered(now, replace(typed, assessment=first.assessment)))
+                # Wiping the text has taken its review back, if it is gone.
+                if all(each.offer != typed.offer for each in journal.reviews.of(typed.card)):
+                    _give(
+                        journal,
+                        judge,
+                        config,
+                        replace(typed, text=first.text),
+                        first.assessment,
+                        now,
+                    )
+                continue
             journal.append(Answered(now, replace(typed, assessment=None)))
             answer(journal, judge, _response(typed, Ungraded()), now)
     if tasks and config.grading.grader == "builtin":
@@ -99,12 +113,18 @@ def _builtin_grades(tasks: Sequence[_Task], settings: Grading) -> list[Grade]:
 
 
 def _task(journal: Journal, judge: Judge, typed: TypedAnswer) -> _Task | None:
-    """None if there is no back to go by."""
+    """None if there is no back to go by, or the back was showing when this was typed."""
+    if typed.before_feedback and not continues(typed.before_feedback.text, typed.text):
+        return None
     if not (card := journal.cards.get(typed.card)):
         return None
     history = journal.reviews.of(card.id)
     own = [review for review in judge.on_the_day(history, typed.at) if review.offer == typed.offer]
-    accepted = _accepted(card, [review for review in history if review not in own])
+    backs = journal.reviews.accepted_for(card.id)
+    earlier = [each for each in history if each not in own and each.id in backs]
+    accepted = _accepted(
+        card, [r for r in earlier if _plain(backs[r.id]) == _plain(card.face.back or "")]
+    )
     references = [text for text, rating in accepted.items() if rating >= Rating.GOOD]
     if card.face.back and has_words(card.face.back):
         references.insert(0, card.face.back)
@@ -128,7 +148,7 @@ def _accepted(card: Card, reviews: Sequence[Review]) -> dict[str, Rating]:
 
 
 def _plain(text: str) -> list[str]:
-    return text.casefold().rstrip(".。").split()
+    return re.sub(r"[*_]{2}|==", "", text).casefold().rstrip(".。").split()
 
 
 def _record(
@@ -144,12 +164,29 @@ def _record(
             if not journal.answers.is_pending(typed):
                 continue  # The learner went on typing while this was being graded.
             assessed = _assessment(grade, accepted_as, config)
-            journal.append(Answered(now, replace(typed, assessment=assessed)))
-            gesture: Gesture = Rated(Verdict("grader", assessed.rating, assessed.score))
-            if not assessed.sure and config.grading.unsure == "ask":
-                # A sure grade of the text so far does not speak for the text as it is now.
-                gesture = Withdrawn("grader", "study day")
-            answer(journal, judge, _response(typed, gesture), now)
+            done = replace(
+                typed, assessment=assessed, before_feedback=None, is_another_attempt=False
+            )
+            journal.append(Answered(now, done))
+            _give(journal, judge, config, typed, assessed, now)
+
+
+def _give(
+    journal: Journal,
+    judge: Judge,
+    config: Config,
+    typed: TypedAnswer,
+    assessed: Assessment,
+    now: Instant,
+) -> None:
+    verdict = Verdict("grader", assessed.rating, assessed.score)
+    gesture: Gesture = Rated(verdict, is_another_attempt=typed.is_another_attempt)
+    if not assessed.sure and config.grading.unsure == "ask":
+        if typed.is_another_attempt:
+            return
+        # A sure grade of the text so far does not speak for the text as it is now.
+        gesture = Withdrawn("grader", "study day")
+    answer(journal, judge, _response(typed, gesture), now)
 
 
 def _response(typed: TypedAnswer, gesture: Gesture) -> Response:

@@ -6,6 +6,7 @@ import msgspec
 from canvas_daemon.cli.options import json_option, with_now, with_workspace
 from canvas_daemon.cli.output import plural, print_json, say
 from canvas_daemon.daemon.presence import running_daemon
+from canvas_daemon.pages.assumed import NOTE
 from canvas_daemon.reports.status import Status, status_of
 from canvas_daemon.study.days import Instant
 from canvas_daemon.workspace.workspace import Workspace
@@ -37,6 +38,8 @@ def status(workspace: Workspace, now: Instant, as_json: bool) -> None:
         "Next firing": "at the next pass" if missed else f"{found.next_firing:%a %d %b %H:%M}",
         "Graph": f"{found.graph_backend}, {lag}",
     }
+    if found.assumptions:
+        lines["Assumed"] = f"{plural(len(found.assumptions), 'save')} lately: see {NOTE}"
     for name, value in lines.items():
         say(f"{name:<12} {value}")
     say(f"\n{plural(len(found.problems), 'problem')}:" if found.problems else "\nNo problems.")

@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from canvas_daemon.intake.cards import card_seen
-from canvas_daemon.intake.comparison import Comparison
+from canvas_daemon.intake.comparison import Comparison, with_attempts
 from canvas_daemon.study import identity
-from canvas_daemon.study.appearances import Appearance, Marks, Sighting
+from canvas_daemon.study.appearances import Appearance, Change, Marks, Sighting
 from canvas_daemon.study.ids import unused_id
-from canvas_daemon.study.restores import Change
 
 
 class CardMatcher:
@@ -123,7 +122,7 @@ class CardMatcher:
                 here = replace(here, card=card, edited_at=self._comparison.saved_at)
                 self._batch.reworded.append(here)
             self._journal.appearances.put(here)
-        self._comparison.update(here, sighting.marks)
+        self._comparison.update(here, sighting.marks, sighting.attempts)
         return True
 
     def _with_text_to_compare(self, before: Appearance, sighting: Sighting) -> Appearance:
@@ -152,14 +151,14 @@ class CardMatcher:
 
     def _create(self, sighting: Sighting, originals: Sequence[Appearance]) -> None:
         appearance = self._place(sighting, self._new_card(sighting))
-        appearance = replace(appearance, typed_at=self._comparison.time_of())
+        appearance = replace(appearance, typed_at=self._comparison.saved_at)
         self._comparison.keep(appearance)
         if self._adopting and not self._rates_existing:
             return
         inherited = self._inherited_marks(sighting, originals)
         if inherited != appearance.marks:
             self._comparison.first_marks.append(
-                Change(replace(appearance, marks=inherited), appearance)
+                Change(replace(appearance, marks=inherited, attempts={}), appearance)
             )
 
     def _inherited_marks(self, sighting: Sighting, originals: Sequence[Appearance]) -> Marks:
@@ -193,13 +192,13 @@ class CardMatcher:
         seed = self._comparison.path, sighting.anchor, sighting.content
         appearance = self._place(sighting, unused_id(self._journal.cards.exists, *seed))
         self._journal.append(
-            card_seen(appearance, self._comparison.time_of(), self._adopting, self._batch.now)
+            card_seen(appearance, self._comparison.saved_at, self._adopting, self._batch.now)
         )
         self._batch.created.add(appearance.card)
         return appearance.card
 
     def _place(self, sighting: Sighting, card: str) -> Appearance:
-        return Appearance(
+        appearance = Appearance(
             file=self._comparison.path,
             anchor=sighting.anchor,
             part=sighting.part,
@@ -210,6 +209,7 @@ class CardMatcher:
             content=sighting.content,
             attached=sighting.attached,
         )
+        return with_attempts(appearance, sighting.attempts)
 
     def _is_placed(self, card: str) -> bool:
         return any(each.live for each in self._journal.appearances.of(card))

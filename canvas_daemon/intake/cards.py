@@ -106,7 +106,9 @@ def _take_over_twin(journal: Journal, card: Card, batch: Batch) -> Appearance | 
 
 def _absorb(journal: Journal, newer: Card, card: Card, batch: Batch) -> bool:
     """Give a card the appearances of a newer one, unless that has a history of its own by now."""
-    is_rated = any(r.card == newer.id and isinstance(r.gesture, Rated) for r in batch.responses)
+    is_rated = any(
+        r.card == newer.id and isinstance(r.gesture, Rated) for r in batch.news.responses
+    )
     if is_rated or newer.memory or journal.offers.was_offered(newer.id):
         return False
     for appearance in journal.appearances.of(newer.id):

@@ -2,15 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study import identity
-from canvas_daemon.study.appearances import Appearance, Marks, suffix_of
+from canvas_daemon.study.appearances import Appearance, Attached, Change, Marks, suffix_of
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.responses import Response
-from canvas_daemon.study.restores import Change, latest
+from canvas_daemon.study.responses import Assumption, Response
+
+
+class News(NamedTuple):
+    """What a read gives to be answered."""
+
+    responses: list[Response]
+    assumptions: list[Assumption]
+    disproved: list[Assumption]
 
 
 @dataclass
@@ -18,7 +26,9 @@ class Batch:
     """What the files of one scan need to know of each other."""
 
     now: Instant
-    responses: list[Response]
+    news: News
+    arrivals: set[str] = field(default_factory=set)
+    """The digests of the versions in files that are new."""
     created: set[str] = field(default_factory=set)
     unsettled: set[str] = field(default_factory=set)
     """Cards whose appearances have changed."""
@@ -36,43 +46,41 @@ class Comparison:
         self.path = path
         self.saved_at = saved_at
         self.offered_at: dict[str | None, Instant] = {}
-
-        self.in_new_copy: set[str | None] = set()
+        self.relatives: list[Appearance] = []
+        """In other files, with the same anchor: this file may be their copy or their new name."""
         self.present: list[Appearance] = []
-        self.newly_marked: list[Appearance] = []
         self.changes: list[Change] = []
         self.first_marks: list[Change] = []
 
-    def time_of(self, offer: str | None = None) -> Instant:
-        """The file's mtime: not after now, and not before the offer."""
-        at = min(self.saved_at, self.batch.now)
-        return max(at, self.offered_at.get(offer, at))
-
     def elsewhere(self, appearance: Appearance) -> list[Appearance]:
         everywhere = self.journal.appearances.of(appearance.offer or appearance.card)
-        return [
-            other
-            for other in everywhere
-            if (other.file, other.key) != (appearance.file, appearance.key)
+        others = [
+            each
+            for each in everywhere
+            if (each.file, each.key) != (appearance.file, appearance.key)
         ]
+        self.relatives += (each for each in others if each.anchor == appearance.anchor)
+        return others
 
-    def update(self, here: Appearance, marks: Marks) -> None:
+    def update(self, here: Appearance, marks: Marks, attempts: Sequence[Attached] = ()) -> None:
         """For an appearance that was there at the last read."""
-        if marks == here.marks and not here.restored:
+        after = with_attempts(here, attempts)
+        if marks == here.marks and after is here and not here.restored:
             self.present.append(here)
         else:
-            self.compare(here, replace(here, marks=marks, restored=False))
+            self.compare(here, replace(after, marks=marks, restored=False))
 
     def compare(self, before: Appearance | None, after: Appearance) -> None:
         """With no `before`, the marks only set the baseline."""
         if before:
             after = replace(after, typed_at=before.typed_at)
         if not after.is_blank or after.marked_at:
-            marked_at = latest(before.marked_at if before else 0, self.saved_at, self.batch.now)
-            after = replace(after, marked_at=marked_at)
-        if before and before.marks != after.marks:
+            after = replace(after, marked_at=self.saved_at)
+        if before and (
+            before.marks != after.marks or (before.attempts and before.attempts != after.attempts)
+        ):
             if before.marks.text != after.marks.text:
-                after = replace(after, typed_at=self.time_of(after.offer))
+                after = replace(after, typed_at=self.saved_at)
             self.changes.append(Change(before, after))
             if not after.offer:
                 self.batch.unsettled.add(after.card)
@@ -81,8 +89,16 @@ class Comparison:
     def keep(self, appearance: Appearance) -> None:
         self.journal.appearances.put(appearance)
         self.present.append(appearance)
-        if not appearance.is_blank:
-            self.newly_marked.append(appearance)
+
+
+def with_attempts(appearance: Appearance, attempts: Sequence[Attached]) -> Appearance:
+    """One that is detached stays known, so that attaching it again is no new attempt."""
+    fresh = {
+        a.anchor: a.seen_as for a in attempts if appearance.attempts.get(a.anchor) != a.seen_as
+    }
+    if not fresh:
+        return appearance
+    return replace(appearance, attempts=appearance.attempts | fresh, last_attempt=list(fresh)[-1])
 
 
 def match_offers(
@@ -119,8 +135,6 @@ def _in_a_new_copy(
     comparison: Comparison, found: Appearance, *, is_first_seen: bool
 ) -> Appearance | None:
     journal, key = comparison.journal, found.anchor
-    if not is_first_seen:
-        comparison.in_new_copy.add(key)
     if not is_first_seen or (touched_at := journal.offers.touched_at(key)) is None:
         return replace(found, marks=found.blank)
     # Only a restored journal has facts about an offer that it has seen nowhere. What was undone

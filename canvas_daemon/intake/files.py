@@ -1,7 +1,7 @@
 """Handing each changed file to the source and the surface that know its format."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +12,12 @@ from canvas_daemon.journal.journal import Journal
 from canvas_daemon.locales import msg
 from canvas_daemon.sources.registry import SOURCES
 from canvas_daemon.sources.source import Contents
-from canvas_daemon.study.appearances import Appearance, Marks, suffix_of
+from canvas_daemon.study.appearances import UNMARKED, Appearance, Change, Marks, suffix_of
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.responses import Gesture
-from canvas_daemon.study.restores import Change
 from canvas_daemon.surfaces.registry import SURFACES
 from canvas_daemon.vault import scanning
+from canvas_daemon.vault.git import Bookmark, Repository, blobs_of
 from canvas_daemon.vault.reading import read_file, read_notes
 from canvas_daemon.vault.scanning import UNSETTLED
 
@@ -35,12 +35,19 @@ class Reading(NamedTuple):
     offers: Mapping[str, Marks]
     before: list[Appearance]
     """What the file held when it was last read."""
+    gestures: Callable[[Change], list[Gesture]]
+    blank: Marks
+    """Of an offer in this file."""
+    git: Bookmark
+    put_back_by_git: Callable[[bool], bool]
+    """Takes whether the version is one that we know. It may start a process."""
 
 
 class FileReader:
     def __init__(self, journal: Journal, vault: Path, config: Config) -> None:
         self._journal = journal
         self._vault = vault
+        self._git = Repository.around(vault)
         self._sources = {suffix: source(config) for suffix, source in SOURCES.items()}
         self._surfaces = {suffix: surface(config) for suffix, surface in SURFACES.items()}
 
@@ -50,13 +57,30 @@ class FileReader:
         record = files.record(path)
         stamp, data = UNSETTLED, b""
         try:
-            data, saved_at, stamp = read_file(self._vault, disk)
+            data, saved_at, stamp, changed_ns = read_file(self._vault, disk)
             digest = hashlib.blake2b(data, digest_size=16).hexdigest()
             reading = None
             if digest == record.digest and not even_if_same:
                 files.put(path, stamp, record)
+                if record.version:
+                    versions = self._journal.versions
+                    versions.note_mtime(versions.get(record.version).digest, saved_at)
             else:
-                reading = Reading(path, stamp, digest, saved_at, *self._seen(SavedFile(path, data)))
+                surface, git = self._surfaces.get(suffix_of(path)), self._git
+                blobs, since = blobs_of(data) if git else set(), Bookmark(*record.git)
+                reading = Reading(
+                    path,
+                    stamp,
+                    digest,
+                    saved_at,
+                    *self._seen(SavedFile(path, data)),
+                    gestures=self._gestures,
+                    blank=surface.blank if surface else UNMARKED,
+                    git=git.bookmark(changed_ns) if git else Bookmark(changed_ns, 0, 0),
+                    put_back_by_git=lambda known: bool(
+                        git and git.put_back(Path(disk), blobs, since, is_known=known)
+                    ),
+                )
         except FileNotFoundError:
             return None  # Its removal will be a hint of its own.
         except (OSError, UnreadableError) as error:
@@ -70,14 +94,10 @@ class FileReader:
         problems.clear(path)
         return reading
 
-    def gestures(self, change: Change) -> list[Gesture]:
+    def _gestures(self, change: Change) -> list[Gesture]:
         before, after = change
         reader = (self._surfaces if after.offer else self._sources)[suffix_of(after.file)]
         return reader.gestures(before.marks, after.marks)
-
-    def blank(self, path: str) -> Marks:
-        """Of an offer in this file."""
-        return self._surfaces[suffix_of(path)].blank
 
     def _seen(self, file: SavedFile) -> tuple[Contents, dict[str, Marks], list[Appearance]]:
         stamps: dict[str, str | None] = {}

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from canvas_daemon.config.schema import Config
 from canvas_daemon.intake.cards import settle_cards, settle_links
 from canvas_daemon.intake.changes import compare
-from canvas_daemon.intake.comparison import Batch
+from canvas_daemon.intake.comparison import Batch, News
 from canvas_daemon.intake.files import FileReader, Reading
 from canvas_daemon.intake.scan import Survey, look_at
 from canvas_daemon.journal.journal import Journal
@@ -17,26 +17,24 @@ from canvas_daemon.journal.table import Key
 from canvas_daemon.sources.source import Contents
 from canvas_daemon.study.appearances import Appearance
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.responses import Response
+from canvas_daemon.study.versions import Snapshot
 
 _READ_LATELY = Key("read_lately", list[str])
 _MOST_LATELY = 3
 _MOST_WITHOUT_BULK = 15_000  # Memory that a daemon has once used is seldom given back.
 
 
-def read(
-    journal: Journal, vault: Path, config: Config, survey: Survey, now: Instant
-) -> list[Response]:
+def read(journal: Journal, vault: Path, config: Config, survey: Survey, now: Instant) -> News:
     """Answer them in the same transaction: the marks that gave them now count as seen."""
     reader, lately = FileReader(journal, vault, config), journal.meta.get(_READ_LATELY) or []
-    responses: list[Response] = []
-    if _read_batch(journal, reader, config, survey, Batch(now, responses)):
+    news = News([], [], [])
+    if _read_batch(journal, reader, config, survey, Batch(now, news)):
         # A card has gone. It may have been pasted, unmarked, into a file that was saved earlier.
         again = [path for path in lately if journal.files.is_present(path)]
         journal.files.read_again(again)
         survey = look_at(journal.files, vault, again)
-        _read_batch(journal, reader, config, survey, Batch(now, responses))
-    return responses
+        _read_batch(journal, reader, config, survey, Batch(now, news))
+    return news
 
 
 def _read_batch(
@@ -62,9 +60,12 @@ def _read_batch(
         moved = {each for path in survey.gone for each in _forget(journal, path, batch)}
         for reading in readings:
             _note_departures(journal, reading.before, reading.contents, reading.offers, batch)
+        batch.arrivals = {
+            Snapshot(dict(r.contents.pieces)).digest for r in readings if not r.before
+        }
         for reading in sorted(readings, key=_turn):
             renamed = any((s.anchor, s.content) in moved for s in reading.contents.sightings)
-            compare(journal, reader, config, reading, batch, renamed=renamed)
+            compare(journal, config, reading, batch, renamed=renamed)
         any_retired = settle_cards(journal, batch)
         for reading in readings:
             if reading.contents.studied:

@@ -61,10 +61,11 @@ class Appearances(Table):
             # Noting the file makes the next scan look for it, and miss it if it has gone.
             Files(self._db).put(seen.file, "", FileRecord(adopted=True, crammed=True))
 
-    def states_seen(self, digests: Iterable[str]) -> set[str]:
-        return set(
-            self._column(f"SELECT digest FROM states WHERE digest {ANY_OF}", as_list(digests))
-        )
+    def knows_state(self, digest: str) -> bool:
+        return bool(self._column("SELECT 1 FROM states WHERE digest = ?", digest))
+
+    def forget_state(self, digest: str) -> None:
+        self._run("DELETE FROM states WHERE digest = ?", digest)
 
     def remember_states(self, digests: Iterable[str]) -> None:
         rows = [(digest,) for digest in digests]

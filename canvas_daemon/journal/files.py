@@ -31,9 +31,7 @@ class Files(Table):
         for path in paths:
             self.put(path, "", replace(self.record(path), digest=""))
 
-    def forget_cram(self, path: str) -> None:
-        """So that its tag is acted on at its next save."""
-        record = replace(self.record(path), crammed=False)
+    def amend(self, path: str, record: FileRecord) -> None:
         self._run("UPDATE files SET body = ? WHERE path = ?", encode(record), path)
 
     def note_stamps(self) -> list[tuple[str, str, str | None]]:

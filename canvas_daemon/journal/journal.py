@@ -20,6 +20,7 @@ from canvas_daemon.journal.reviews import Reviews
 from canvas_daemon.journal.schema import TABLES
 from canvas_daemon.journal.statistics import Statistics
 from canvas_daemon.journal.table import Key, Meta
+from canvas_daemon.journal.versions import Assumptions, Versions
 from canvas_daemon.locales import msg
 from canvas_daemon.study import facts
 from canvas_daemon.study.days import Instant
@@ -58,6 +59,8 @@ class Journal:
         self.offers = Offers(self._db)
         self.files = Files(self._db)
         self.appearances = Appearances(self._db)
+        self.versions = Versions(self._db)
+        self.assumptions = Assumptions(self._db)
         self.statistics = Statistics(self._db)
         self.problems = Problems(self._db)
         self.meta = Meta(self._db)

@@ -43,6 +43,33 @@ STEPS: Mapping[int, tuple[str, ...]] = {
     ),
     # A problem keeps its sentences in a form that can be translated.
     4: ("ALTER TABLE problems ADD COLUMN messages BLOB",),
+    # Whole versions of files, and accepted answers that are tied to their back.
+    5: (
+        "CREATE TABLE families (id INTEGER PRIMARY KEY, newest BLOB NOT NULL)",
+        "CREATE TABLE versions (id INTEGER PRIMARY KEY, family INTEGER, digest TEXT, body BLOB)",
+        "CREATE INDEX versions_by_family ON versions (family)",
+        "CREATE INDEX versions_by_digest ON versions (digest)",
+        "CREATE TABLE mtimes (digest TEXT, at INTEGER, PRIMARY KEY (digest, at)) WITHOUT ROWID",
+        "CREATE TABLE assumptions (id TEXT PRIMARY KEY, at INTEGER NOT NULL, body BLOB NOT NULL)",
+        "ALTER TABLE reviews ADD COLUMN accepted_for TEXT",
+        """CREATE TEMP TABLE backs AS SELECT card, seq,
+            json_extract(CAST(body AS TEXT), '$.at') AS at,
+            json_extract(CAST(body AS TEXT), '$.face.back') AS back
+        FROM facts WHERE CAST(body AS TEXT) GLOB '{"kind":"card_seen",*'""",
+        "CREATE INDEX temp.backs_by_card ON backs (card)",
+        """UPDATE reviews SET accepted_for = coalesce((
+            SELECT back FROM backs WHERE backs.card = reviews.card
+            AND (backs.at <= reviews.at OR seq = (
+                SELECT min(seq) FROM backs WHERE card = reviews.card
+            )) ORDER BY seq DESC LIMIT 1
+        ), '') WHERE json_extract(CAST(body AS TEXT), '$.answer') NOT NULL""",
+        "DROP TABLE backs",
+        # Each file is read again, which gives it its first version.
+        """UPDATE files SET stamp = iif(stamp IS NULL, NULL, ''), body = CAST(
+            json_remove(CAST(body AS TEXT), '$.digest', '$.saved_at', '$.before_restore') AS BLOB
+        )""",
+        "DELETE FROM meta WHERE key = 'read_by'",
+    ),
 }
 """The statements that lead to each format from the one before. A released step never changes."""
 

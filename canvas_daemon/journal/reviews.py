@@ -14,6 +14,11 @@ class Reviews(Table):
         """A review that came with an idempotency key, even if it has been taken back."""
         return self._one(Review, "SELECT body FROM keyed_reviews WHERE id = ?", review_id)
 
+    def accepted_for(self, card: str) -> dict[str, str]:
+        """By the id of each review that accepted a typed answer, the back that the card had."""
+        query = "SELECT id, accepted_for FROM reviews WHERE card = ? AND accepted_for NOT NULL"
+        return dict(self._db.execute(query, (card,)))
+
     def of(self, card: str) -> list[Review]:
         return self._all(Review, "SELECT body FROM reviews WHERE card = ? ORDER BY at, seq", card)
 
@@ -68,6 +73,14 @@ class Reviews(Table):
             review.accepted_answer if review.rating >= Rating.GOOD else None,
             encode(review),
         )
+        if review.accepted_answer:
+            self._run(
+                """UPDATE reviews SET accepted_for = coalesce((
+                    SELECT json_extract(CAST(body AS TEXT), '$.face.back')
+                    FROM cards WHERE id = card
+                ), '') WHERE id = ? AND accepted_for IS NULL""",
+                review.id,
+            )
 
     def remove(self, review_id: str) -> Review | None:
         review = self.get(review_id)

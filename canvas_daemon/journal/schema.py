@@ -33,7 +33,8 @@ CREATE TABLE reviews (
     offer TEXT,
     grader_rating INTEGER,
     approved_answer TEXT,
-    body BLOB NOT NULL
+    body BLOB NOT NULL,
+    accepted_for TEXT
 );
 CREATE INDEX reviews_by_card ON reviews (card, at);
 CREATE INDEX reviews_approved ON reviews (card, at) WHERE approved_answer IS NOT NULL;
@@ -90,7 +91,15 @@ CREATE INDEX appearances_by_content ON appearances (content) WHERE content IS NO
 
 CREATE TABLE states (digest TEXT PRIMARY KEY) WITHOUT ROWID;
 
+-- What was seen earlier. Nothing can rebuild these.
+CREATE TABLE families (id INTEGER PRIMARY KEY, newest BLOB NOT NULL);
+CREATE TABLE versions (id INTEGER PRIMARY KEY, family INTEGER, digest TEXT, body BLOB);
+CREATE INDEX versions_by_family ON versions (family);
+CREATE INDEX versions_by_digest ON versions (digest);
+CREATE TABLE mtimes (digest TEXT, at INTEGER, PRIMARY KEY (digest, at)) WITHOUT ROWID;
+
 -- Work in hand.
+CREATE TABLE assumptions (id TEXT PRIMARY KEY, at INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE TABLE outbox (path TEXT PRIMARY KEY, data BLOB NOT NULL, at INTEGER NOT NULL);
 CREATE TABLE problems (
     subject TEXT PRIMARY KEY, what TEXT NOT NULL, remedy TEXT NOT NULL, since INTEGER NOT NULL,

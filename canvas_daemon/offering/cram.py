@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.journal.files import Files
 from canvas_daemon.journal.journal import Journal
@@ -24,7 +26,8 @@ def cram_where_asked(journal: Journal, setup: Setup, now: Instant) -> None:
                 cram(journal, setup, path, now)
             except ProblemError as problem:
                 journal.problems.report(path, problem, now)
-                journal.files.forget_cram(path)
+                # So that the tag is acted on at the file's next save.
+                journal.files.amend(path, replace(journal.files.record(path), crammed=False))
 
 
 def cram(journal: Journal, setup: Setup, path: str, now: Instant) -> None:

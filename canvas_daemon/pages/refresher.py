@@ -38,7 +38,12 @@ class Refresher:
 
     def refresh(self, journal: Journal, now: Instant) -> None:
         clock = time.monotonic()
-        subject = (journal.facts.last_seq(), journal.problems.all(), self._setup.calendar.day(now))
+        subject = (
+            journal.facts.last_seq(),
+            journal.assumptions.revision(),
+            journal.problems.all(),
+            self._setup.calendar.day(now),
+        )
         if subject != self._shown or clock - self._written_at >= _REFRESH_SECONDS:
             self._shown, self._written_at = subject, clock
             self._changed_at = self._changed_at or clock

@@ -9,6 +9,7 @@ from canvas_daemon.journal.cards import Cards
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.locales import words_in
 from canvas_daemon.pages import today_figures
+from canvas_daemon.pages.assumed import on_today, write_assumed
 from canvas_daemon.pages.maps import map_of
 from canvas_daemon.pages.today_charts import forecast_chart, heat_map
 from canvas_daemon.pages.today_page import (
@@ -41,6 +42,7 @@ _MOST_MAPS = 6
 def write_today(journal: Journal, setup: Setup, now: Instant) -> None:
     """Under the lock. A ProblemError means that `Reviews/` cannot be written."""
     config, day, folder = setup.config, setup.calendar.day(now), ReviewsFolder(setup.vault)
+    write_assumed(journal, setup.vault, words_in(config.language), now)
     standings = today_figures.standings(journal, config.triggers)
     record = today_figures.record(journal, setup.calendar, day)
     canvases, offered, left = _review_canvases(journal, setup.vault, day)
@@ -58,6 +60,7 @@ def write_today(journal: Journal, setup: Setup, now: Instant) -> None:
         backless=_shortlist(journal.cards, sorted(standings.backless)),
         suspended=_shortlist(journal.cards, sorted(standings.suspended)),
         problems=[problem.messages for problem in journal.problems.all()],
+        assumed=on_today(journal.assumptions.all(), words_in(config.language), now),
     )
     if today.has_cards:
         words = words_in(config.language)

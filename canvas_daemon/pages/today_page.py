@@ -56,6 +56,7 @@ class Today(NamedTuple):
     suspended: Shortlist
     problems: Sequence[tuple[Message, Message]]
     """What happened, and the remedy."""
+    assumed: str
 
 
 def today_page(today: Today, config: Config) -> str:
@@ -66,6 +67,7 @@ def today_page(today: Today, config: Config) -> str:
         _headline(today, words),
         "\n".join(_canvas_line(each, config) for each in today.canvases if each.day == today.day),
     ]
+    blocks.append(today.assumed)
     if maps := " · ".join(map(_link, today.maps)):
         blocks.append(words.gettext("See what is fading on the memory maps: {maps}", maps=maps))
     if ahead := [each for each in today.canvases if each.day > today.day]:

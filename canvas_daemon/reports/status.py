@@ -8,6 +8,7 @@ from canvas_daemon.journal.journal import Journal
 from canvas_daemon.offering.timetable import owed_firing
 from canvas_daemon.safekeeping.graph_sync import graph_lag
 from canvas_daemon.study.days import Instant
+from canvas_daemon.study.responses import AssumptionKind
 from canvas_daemon.study.triggers import next_slot
 from canvas_daemon.workspace.setup import Setup
 
@@ -17,6 +18,14 @@ class ProblemRow(Struct):
     what: str
     remedy: str
     since: datetime
+
+
+class AssumptionRow(Struct):
+    id: str
+    kind: AssumptionKind
+    file: str
+    at: datetime
+    cards: list[str]
 
 
 class Status(Struct):
@@ -37,6 +46,7 @@ class Status(Struct):
     graph_backend: str
     graph_lag: int
     problems: list[ProblemRow]
+    assumptions: list[AssumptionRow]
 
 
 def status_of(journal: Journal, setup: Setup, now: Instant) -> Status:
@@ -64,6 +74,11 @@ def status_of(journal: Journal, setup: Setup, now: Instant) -> Status:
         next_firing=calendar.local(slot.at),
         graph_backend=config.graph.backend,
         graph_lag=graph_lag(journal, config.graph),
+        assumptions=[
+            AssumptionRow(each.id, each.kind, each.file, calendar.local(each.at), each.cards)
+            for each in journal.assumptions.all()
+            if not each.is_reversed
+        ],
         problems=[
             ProblemRow(subject, what, remedy, calendar.local(since))
             for subject, what, remedy, since, _ in journal.problems.all()

@@ -25,6 +25,8 @@ class Contents(NamedTuple):
     links: Sequence[Link] = ()
     """With anchors where a link has cards."""
     asks_for_cram: bool = False
+    pieces: Mapping[str, int] = {}
+    """A checksum of each piece of the file, card or not, by anchor. They tell versions apart."""
 
 
 class Source(ABC):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from msgspec.structs import replace
+from rapidfuzz.distance import OSA
 
 from canvas_daemon.study.appearances import suffix_of
 from canvas_daemon.study.days import DAY, Calendar, Day, Instant
@@ -13,6 +14,7 @@ from canvas_daemon.study.responses import (
     Provenance,
     Rated,
     Response,
+    Reverted,
     Submitted,
     Suspended,
     Undone,
@@ -43,9 +45,11 @@ class Judge:
                 if response.copy and self._is_echo(response, gesture, response.copy, own):
                     return None
                 review = self._review(response, new_id, gesture.verdict, own)
-                return self._give(review, history, now, replaces=gesture.replaces)
+                return self._give(review, gesture, history, now)
             case Withdrawn():
                 return self._withdraw(gesture, own, response.at, now)
+            case Reverted():
+                return _revert(gesture, response, history, now)
             case Undone():
                 return TakenBack(now, response.card, gesture.review_id)
             case Ungraded():
@@ -57,8 +61,6 @@ class Judge:
     def is_shut_out(self, response: Response, history: Sequence[Review]) -> bool:
         """Whether its offer has been answered in a way that this response cannot change."""
         own = [review for review in history if response.offer and review.offer == response.offer]
-        if response.copy and response.copy.is_new:
-            return any(review.file != response.file for review in own)
         if isinstance(response.gesture, Submitted | Undone | Suspended):
             return False
         # The first surface to answer an offer is the only one that can think again. An answer
@@ -126,7 +128,7 @@ class Judge:
         return last.verdict == rated.verdict and not rated.after_clearing
 
     def _give(
-        self, review: Review, history: Sequence[Review], now: Instant, *, replaces: bool
+        self, review: Review, rated: Rated, history: Sequence[Review], now: Instant
     ) -> Decision:
         prior = self._prior(review, history)
         if prior is None:
@@ -138,7 +140,9 @@ class Judge:
                 return None
             return Corrected(now, replace(prior, overruled=review.verdict))
         if lead == 0:
-            if strength == _CHOSEN and not replaces and not self._in_time(prior, review.at):
+            if rated.is_another_attempt and not self._in_time(prior, review.at):
+                return Reviewed(now, review)
+            if strength == _CHOSEN and not rated.replaces and not self._in_time(prior, review.at):
                 # Relearning. The text that is still there was the earlier review's answer.
                 return Reviewed(now, replace(review, answer=None))
             if review.at < prior.decided_at:
@@ -195,6 +199,32 @@ class Judge:
 
     def _same_day(self, one: Instant, other: Instant) -> bool:
         return self.calendar.day(one) == self.calendar.day(other)
+
+
+def continues(graded: str, text: str) -> bool:
+    """Whether the learner went on typing, perhaps mending a slip, and did not start over."""
+    was, now = (" ".join(each.casefold().split()).rstrip(".。") for each in (graded, text))
+    slips = min(len(was) // 6, 2) if len(now.split()) > len(was.split()) else 0
+    starts = (now[: len(was) + extra] for extra in range(-slips, slips + 1))
+    return any(OSA.distance(was, start, score_cutoff=slips) <= slips for start in starts)
+
+
+def _revert(
+    gesture: Reverted, response: Response, history: Sequence[Review], now: Instant
+) -> Decision:
+    for review in reversed(history):
+        was_given = response.at in (review.at, review.decided_at)
+        if (
+            was_given
+            and review.verdict.basis == gesture.basis
+            and response.offer in (None, review.offer)
+        ):
+            if review.at != response.at and gesture.to and review.offer == response.offer:
+                return Corrected(now, replace(review, verdict=gesture.to))
+            if review.overruled:
+                return Corrected(now, replace(review, verdict=review.overruled, overruled=None))
+            return TakenBack(now, review.card, review.id)
+    return None
 
 
 def _strength(verdict: Verdict) -> int:

@@ -1,9 +1,12 @@
 """What a source sees in a file, and what was last seen there, against which a change shows."""
 
+from typing import NamedTuple
+
 from msgspec import field
 
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Face, Value
+from canvas_daemon.study.ids import digest
 
 
 class Marks(Value, frozen=True):
@@ -41,6 +44,9 @@ class Appearance(Value, frozen=True):
     """A digest of the text that is attached to it, whether that is an attempt or the back."""
     restored: bool = False
     """Rebuilt from facts, which do not say what text was in the file."""
+    attempts: dict[str, tuple[str, int | None]] = field(default_factory=dict)
+    """By anchor, a digest and the score of each attempt that has ever been attached to it."""
+    last_attempt: str = ""
     blank: Marks = UNMARKED
     """Its marks before the learner has made any."""
 
@@ -49,8 +55,25 @@ class Appearance(Value, frozen=True):
         return self.anchor, self.part
 
     @property
+    def slot(self) -> str:
+        """The same in every copy of its file."""
+        return f"{self.anchor} {self.part}"
+
+    @property
     def is_blank(self) -> bool:
         return self.marks == self.blank
+
+
+class Overwritten(Value, frozen=True):
+    """Marks that have counted, and that a restore or a sync has kept out of a file.
+
+    When they come into it, the file is being mended.
+    """
+
+    marks: dict[str, Marks] = field(default_factory=dict)
+    until: Instant = 0
+    one_by_one: bool = False
+    """The learner may bring them back by hand. A restore is undone all at once."""
 
 
 class FileRecord(Value, frozen=True):
@@ -60,10 +83,11 @@ class FileRecord(Value, frozen=True):
     adopted: bool = False
     crammed: bool = False
     """Its #cram tag has been acted on."""
-    saved_at: Instant = 0
-    """The latest mtime seen while the file carried marks."""
-    before_restore: str = ""
-    """The state that a restore replaced. Its return is the restore being undone."""
+    version: int = 0
+    """The id of the version that it holds."""
+    overwritten: Overwritten = Overwritten()
+    git: tuple[int, int, int] = (0, 0, 0)
+    """How far git had got when it was read."""
     decoration: tuple[tuple[str, str], ...] = ()
     """Anchors and marks that meant nothing when read, in case marks are remapped."""
     answering: str = ""
@@ -77,6 +101,18 @@ def suffix_of(file: str) -> str:
     return file[file.rfind(".") :].lower()
 
 
+class Attached(Value, frozen=True):
+    """An attempt that is written apart from its card."""
+
+    anchor: str
+    text: str
+    score: int | None
+
+    @property
+    def seen_as(self) -> tuple[str, int | None]:
+        return digest(self.text), self.score
+
+
 class Sighting(Value, frozen=True):
     """Something that is, or could become, a card."""
 
@@ -88,7 +124,13 @@ class Sighting(Value, frozen=True):
     qualifies: bool
     """It has what makes a card. One that is a card already stays one without it."""
     attached: str = ""
+    attempts: tuple[Attached, ...] = ()
 
     @property
     def key(self) -> tuple[str, str]:
         return self.anchor, self.part
+
+
+class Change(NamedTuple):
+    before: Appearance
+    after: Appearance

@@ -105,6 +105,11 @@ class Assessment(Value, frozen=True):
     """The same, for any language. Older facts have none."""
 
 
+class Graded(Value, frozen=True):
+    text: str
+    assessment: Assessment
+
+
 class TypedAnswer(Value, frozen=True):
     """The latest text typed for one offer, or for one card in its source."""
 
@@ -116,6 +121,11 @@ class TypedAnswer(Value, frozen=True):
     response_ms: int | None = None
     trains: bool = True
     assessment: Assessment | None = None
+    before_feedback: Graded | None = None
+    """What was graded before feedback showed the back, if that is not the text any more."""
+    anchor: str = ""
+    is_another_attempt: bool = False
+    """Written beside an earlier attempt, and not graded yet."""
 
     @property
     def slot(self) -> str:

@@ -1,12 +1,16 @@
-"""What a learner did about a card, in terms that hold for every source and surface."""
+"""What a learner did about a card, in terms that hold for every source and surface.
+
+Assumptions store these, so the tags and the fields keep their names.
+"""
 
 from typing import Literal, NamedTuple, TypeAlias
 
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Basis, Value, Verdict
+from canvas_daemon.study.ids import digest
 
 
-class Rated(Value, frozen=True):
+class Rated(Value, frozen=True, tag="rated"):
     """A verdict that the learner may think again about."""
 
     verdict: Verdict
@@ -14,16 +18,17 @@ class Rated(Value, frozen=True):
     """A mark on the front gave way to one on the answer, or the reverse: one answer, not two."""
     after_clearing: bool = False
     """The mark before it had been taken off, so even the same rating is news."""
+    is_another_attempt: bool = False
 
 
-class Submitted(Value, frozen=True):
+class Submitted(Value, frozen=True, tag="submitted"):
     """A finished review. It always counts, and it closes the card's open offer."""
 
     verdict: Verdict
     review_id: str | None = None
 
 
-class Withdrawn(Value, frozen=True):
+class Withdrawn(Value, frozen=True, tag="withdrawn"):
     """A verdict was taken off."""
 
     basis: Basis
@@ -31,23 +36,36 @@ class Withdrawn(Value, frozen=True):
     """How old a review it can take back."""
 
 
-class Undone(Value, frozen=True):
+class Reverted(Value, frozen=True, tag="reverted"):
+    """The save that gave a verdict, at the response's time, did not mean it."""
+
+    basis: Basis
+    to: Verdict | None = None
+    """What the file said before that save."""
+
+
+class Undone(Value, frozen=True, tag="undone"):
     review_id: str
 
 
-class Typed(Value, frozen=True):
+class Typed(Value, frozen=True, tag="typed"):
     """The text has changed. It is graded once it has rested."""
 
+    anchor: str = ""
+    """Which attempt, where a card can have several."""
 
-class Ungraded(Value, frozen=True):
+
+class Ungraded(Value, frozen=True, tag="ungraded"):
     """The text has rested, with no back to grade it against."""
 
 
-class Suspended(Value, frozen=True):
+class Suspended(Value, frozen=True, tag="suspended"):
     suspended: bool
 
 
-Gesture: TypeAlias = Rated | Submitted | Withdrawn | Undone | Typed | Ungraded | Suspended
+Gesture: TypeAlias = (
+    Rated | Submitted | Withdrawn | Reverted | Undone | Typed | Ungraded | Suspended
+)
 
 
 class Provenance(NamedTuple):
@@ -57,10 +75,9 @@ class Provenance(NamedTuple):
     marked_at: Instant
     """When this card's marks last changed in it, before this response."""
     typed_at: Instant
-    is_new: bool
 
 
-class Response(NamedTuple):
+class Response(Value, frozen=True):
     card: str
     at: Instant
     gesture: Gesture
@@ -71,3 +88,27 @@ class Response(NamedTuple):
     response_ms: int | None = None
     trains: bool = True
     copy: Provenance | None = None
+
+
+AssumptionKind: TypeAlias = Literal["not_counted", "counted", "kept", "taken_back"]
+
+
+class Assumption(Value, frozen=True):
+    """What was made of a save that two stories explain."""
+
+    kind: AssumptionKind
+    file: str
+    at: Instant
+    instead: tuple[Response, ...]
+    """What the other story comes to."""
+    disproved_by: str = ""
+    """The digest of a version. If that turns up as a conflict copy, the other story is true."""
+    is_reversed: bool = False
+
+    @property
+    def id(self) -> str:
+        return digest(self.kind, self.file, self.at, *self.cards, size=6)
+
+    @property
+    def cards(self) -> list[str]:
+        return list(dict.fromkeys(response.card for response in self.instead))

@@ -25,6 +25,7 @@ class Saved(NamedTuple):
     data: bytes
     saved_at: Instant
     stamp: str
+    changed_ns: int
 
 
 class Notes(NamedTuple):
@@ -50,7 +51,7 @@ def read_file(root: Path, disk: str, limit: int = MAX_BYTES + 1) -> Saved:
             data = file.read(min(limit, before.st_size + 1))
             if stamp_of(after := os.fstat(file.fileno())) == stamp_of(before):
                 break
-    return Saved(data, after.st_mtime_ns // 1_000_000, settled_stamp(after))
+    return Saved(data, after.st_mtime_ns // 1_000_000, settled_stamp(after), after.st_ctime_ns)
 
 
 def read_canvas(root: Path, path: str) -> Canvas | None:

@@ -31,7 +31,7 @@ def test_the_question_can_be_coloured_too_and_the_answer_wins(desk, offer):
     assert desk.ratings() == [HARD]
 
 
-def test_turning_the_node_back_takes_the_review_back_at_any_time(desk, offer):
+def test_turning_the_node_back_takes_the_review_back_in_the_sitting(desk, offer):
     desk.answer(offer, GREEN)
     desk.wait(hours=5)
     desk.answer(offer, "")
@@ -91,9 +91,8 @@ def test_a_phone_that_syncs_next_week_is_replayed_in_order(desk, offer):
 
 
 def test_an_answer_is_never_earlier_than_its_offer(desk, offer):
-    offered_at = desk.now
     desk.answer(offer, GREEN, at=desk.now - timedelta(days=3))
-    assert desk.history()[0].at == offered_at
+    assert desk.history()[0].at == desk.now
 
 
 def test_a_canvas_in_use_stays_put_and_the_archive_is_still_read(desk, offer):

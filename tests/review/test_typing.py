@@ -46,7 +46,7 @@ def test_moving_to_another_card_grades_the_last_one(desk, offers):
 
 
 def test_more_typing_regrades_the_same_review(desk, offers):
-    typed(desk, offers[1], "purple")
+    typed(desk, offers[1], "bl")
     assert desk.ratings() == [AGAIN]
     desk.wait(hours=1)
     typed(desk, offers[1], "blue, red, green")
@@ -72,7 +72,7 @@ def test_a_colour_overrules_and_is_not_overridden_by_later_typing(desk, offers):
     typed(desk, offers[0], "Paris")
     assert [(r.rating, r.source) for r in desk.history()] == [(HARD, "colour")]
     desk.answer(offers[0], YELLOW)
-    assert [(r.rating, r.source) for r in desk.history()] == [(EASY, "grader")]
+    assert [(r.rating, r.source) for r in desk.history()] == [(AGAIN, "grader")]
     desk.answer(offers[0], text="")
     assert desk.history() == []
 
@@ -114,11 +114,13 @@ def test_an_unsure_grade_says_so_and_can_wait_for_a_colour(desk, offers):
     assert desk.ratings() == [AGAIN]
     assert "unsure" in desk.feedback(offers[0])
     desk.configure(grading={"unsure": "ask"})
-    typed(desk, offers[0], "Lutetia")
+    typed(desk, offers[0], "The City of Light, Lutetia")
     assert desk.history() == []
     assert "colour your answer" in desk.feedback(offers[0])
     desk.answer(offers[0], GREEN)
-    assert [(review.rating, review.answer) for review in desk.history()] == [(GOOD, "Lutetia")]
+    assert [(review.rating, review.answer) for review in desk.history()] == [
+        (GOOD, "The City of Light, Lutetia")
+    ]
 
 
 def test_a_workers_grade_of_older_text_is_dropped(desk, offers):

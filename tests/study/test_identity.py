@@ -68,11 +68,11 @@ def test_cut_and_paste(two, paste_saved_first):
     assert two.ratings() == [GOOD, GOOD]
 
 
-def test_a_new_copy_only_sets_its_baseline_and_then_shares_the_cards(two):
+def test_a_new_copy_counts_what_is_new_in_it_and_then_shares_the_cards(two):
     two.draw({**CELL, "color": RED}, GENE, path=COPY)
-    assert two.ratings() == [GOOD, GOOD]
+    assert two.ratings() == [GOOD, GOOD, AGAIN]
     two.colour("gene", ORANGE, COPY)
-    assert two.ratings() == [GOOD, GOOD, HARD]
+    assert two.ratings() == [GOOD, GOOD, AGAIN, HARD]
     assert {card.canvas for card in two.cards()} == {BIOLOGY}
     (two.vault / BIOLOGY).unlink()
     two.run()

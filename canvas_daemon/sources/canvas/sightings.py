@@ -11,7 +11,7 @@ from canvas_daemon.formats.canvas.model import OFFER_NODE, YELLOW, Canvas, Node
 from canvas_daemon.sources.canvas.faces import Faces, faces_of, is_note, shown_text
 from canvas_daemon.sources.canvas.links import adjacent_to, edge_questions
 from canvas_daemon.sources.syntax.score import split_score
-from canvas_daemon.study.appearances import UNMARKED, Marks, Sighting
+from canvas_daemon.study.appearances import UNMARKED, Attached, Marks, Sighting
 from canvas_daemon.study.facts import Adjacent, Face
 from canvas_daemon.study.ids import digest
 
@@ -66,6 +66,7 @@ def _sightings(
     back, _ = _joined_text(yellow)
     # In order of id, so that moving the nodes about does not look like a new attempt.
     attempt, score = _joined_text(sorted(yellow, key=lambda each: each.id))
+    attempts = tuple(Attached(each.id, *_joined_text([each])) for each in yellow)
     qualifies = faces.explicit or bool(back) or score is not None or node.colour in rating_colours
     suspended = any(markdown.has_tag(each.text, "suspend") for each in (node, *yellow))
     for part, face in faces.by_part.items():
@@ -82,6 +83,7 @@ def _sightings(
             marks=Marks(node.colour, score, attempt if takes_attempt else ""),
             qualifies=qualifies,
             attached=attempt and digest(attempt),
+            attempts=attempts,
         )
 
 

@@ -1,6 +1,10 @@
 """A study canvas to sightings, and a change of its colours to gestures."""
 
-from canvas_daemon.formats.canvas.model import Canvas
+import zlib
+
+from msgspec.msgpack import encode
+
+from canvas_daemon.formats.canvas.model import Canvas, Edge, Node
 from canvas_daemon.formats.canvas.reading import parse_canvas
 from canvas_daemon.formats.saved import SavedFile
 from canvas_daemon.sources.canvas.colours import gestures_between, ratings_by_colour
@@ -15,14 +19,16 @@ from canvas_daemon.vault import layout
 class CanvasSource(Source):
     def read(self, file: SavedFile, notes: ReadNotes) -> Contents:
         canvas = file.parsed(parse_canvas)
+        everything: tuple[Edge | Node, ...] = (*canvas.edges, *canvas.nodes)
+        pieces = {each.id: zlib.crc32(encode(each)) for each in everything}
         if layout.is_inside(file.path, layout.REVIEWS):
-            return Contents()
+            return Contents(pieces=pieces)
         asks_for_cram = is_tagged(canvas, "cram")
         if not self.is_studied(file.path, tagged=is_tagged(canvas, "study")):
-            return Contents(asks_for_cram=asks_for_cram)
+            return Contents(asks_for_cram=asks_for_cram, pieces=pieces)
         sightings = self.sightings(canvas, notes)
         links = links_on(canvas, {sighting.anchor for sighting in sightings})
-        return Contents(True, sightings, list(links), asks_for_cram)
+        return Contents(True, sightings, list(links), asks_for_cram, pieces)
 
     def seems_studied(self, file: SavedFile) -> bool:
         return self.is_studied(file.path, tagged=False) or b"#study" in file.data

@@ -1,0 +1,107 @@
+"""Changes of marks to responses, by asking the file's source or surface what each one says."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from canvas_daemon.formats.markdown import without_links
+from canvas_daemon.intake.files import Reading
+from canvas_daemon.study.appearances import Appearance, Attached, Change
+from canvas_daemon.study.days import Calendar, Instant
+from canvas_daemon.study.ids import digest
+from canvas_daemon.study.responses import (
+    Provenance,
+    Rated,
+    Response,
+    Reverted,
+    Suspended,
+    Typed,
+    Withdrawn,
+)
+
+
+class Responder:
+    def __init__(
+        self,
+        reading: Reading,
+        offered_at: Mapping[str | None, Instant],
+        calendar: Calendar,
+        now: Instant,
+    ) -> None:
+        self._gestures = reading.gestures
+        self._attempts = {
+            each.key: each.attempts for each in reading.contents.sightings if each.attempts
+        }
+        self._offered_at, self._calendar, self._now = offered_at, calendar, now
+
+    def responses(self, changes: Iterable[Change], at: Instant) -> list[Response]:
+        return [each for change in changes for each in self._responses(change, at)]
+
+    def reversals(self, changes: Iterable[Change], at: Instant) -> Iterator[Response]:
+        """What takes back the responses that these changes gave at that time."""
+        for before, after in changes:
+            back = self._gestures(Change(after, before))
+            to = {each.verdict.basis: each.verdict for each in back if isinstance(each, Rated)}
+            for response in self._responses(Change(before, after), at):
+                match gesture := response.gesture:
+                    case Rated():
+                        basis = gesture.verdict.basis
+                        yield replace(response, gesture=Reverted(basis, to.get(basis)))
+                    case Suspended():
+                        yield replace(response, gesture=Suspended(not gesture.suspended))
+                    case Typed() if response.text:
+                        yield replace(response, text="")
+                        yield replace(response, gesture=Reverted("grader"), text="")
+
+    def _responses(self, change: Change, at: Instant) -> Iterator[Response]:
+        before, after = change
+        if at < (offered_at := self._offered_at.get(after.offer, at)):
+            at = max(offered_at, self._now)
+        is_typed, anchor, text = self._was_typed_in(change, at), "", after.marks.text
+        if attempts := self._attempts.get(after.key):
+            fresh = [each for each in attempts if _is_fresh(each, before)]
+            scored = [each.score for each in attempts if _has_new_score(each, before)]
+            old, new = (None, scored[-1]) if scored else (after.marks.score,) * 2
+            change = Change(
+                replace(before, marks=replace(before.marks, score=old)),
+                replace(after, marks=replace(after.marks, score=new)),
+            )
+            latest = fresh or [each for each in attempts if each.anchor == after.last_attempt]
+            anchor, is_typed = latest[-1].anchor if latest else "", is_typed and bool(fresh)
+            text = text and "\n\n".join(filter(None, (each.text for each in latest)))
+        provenance = Provenance(
+            before.is_blank, before.marked_at, at if is_typed else after.typed_at
+        )
+        for gesture in (*([Typed(anchor)] if is_typed else []), *self._gestures(change)):
+            yield Response(after.card, at, gesture, after.offer, after.file, text, copy=provenance)
+
+    def _was_typed_in(self, change: Change, at: Instant) -> bool:
+        """Obsidian also changes text, when it follows a renamed note."""
+        old, new = (each.marks.text for each in change)
+        if old == new:
+            return False
+        same_day = self._calendar.day(change.before.typed_at) == self._calendar.day(at)
+        return same_day or not new or without_links(old) != without_links(new)
+
+
+def is_withdrawal(response: Response) -> bool:
+    wiped = isinstance(response.gesture, Typed) and response.offer is not None and not response.text
+    return wiped or isinstance(response.gesture, Withdrawn)
+
+
+def _is_fresh(attempt: Attached, before: Appearance) -> bool:
+    if not before.attempts:  # Only its attempts' joined text is known.
+        return (
+            attempt.text not in before.marks.text.split("\n\n")
+            and attempt.text != before.marks.text
+        )
+    return attempt.seen_as[0] != before.attempts.get(attempt.anchor, (digest(""), None))[0]
+
+
+def _has_new_score(attempt: Attached, before: Appearance) -> bool:
+    known = (
+        before.attempts.get(attempt.anchor, ("", None))[1]
+        if before.attempts
+        else before.marks.score
+    )
+    return attempt.score not in (None, known)

@@ -1,0 +1,82 @@
+"""The versions that each family of files has been through, and what was assumed about them."""
+
+from msgspec.structs import replace
+
+from canvas_daemon.journal.table import Table, encode
+from canvas_daemon.study.days import DAY, Instant
+from canvas_daemon.study.responses import Assumption
+from canvas_daemon.study.versions import Snapshot, Version, changed_from
+
+_LOOKED_BACK = 300  # For the nearest version. One that is exactly the same is found at any depth.
+_KEPT_FOR = 14 * DAY
+
+
+class Versions(Table):
+    def family_of(self, version: int) -> int:
+        return int(self._column("SELECT family FROM versions WHERE id = ?", version)[0])
+
+    def get(self, version: int) -> Version:
+        return self._all(Version, "SELECT body FROM versions WHERE id = ?", version)[0]
+
+    def newest(self, family: int) -> Snapshot:
+        return self._one(Snapshot, "SELECT newest FROM families WHERE id = ?", family) or Snapshot()
+
+    def log(self, family: int, back_to: int) -> list[Version]:
+        """Newest first, and at least as far as that version."""
+        query = """SELECT body FROM versions WHERE family = ?1 AND id >= min(?2, coalesce((
+            SELECT id FROM versions WHERE family = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?3
+        ), 0)) ORDER BY id DESC"""
+        return self._all(Version, query, family, back_to, _LOOKED_BACK)
+
+    def equal_to(self, digest: str) -> list[Version]:
+        """Newest first."""
+        query = "SELECT body FROM versions WHERE digest = ? ORDER BY id DESC LIMIT 20"
+        return self._all(Version, query, digest)
+
+    def add(self, family: int | None, version: Version, snapshot: Snapshot) -> int:
+        """Without a family it starts one. Returns the version's id."""
+        id_ = int(self._column("SELECT coalesce(max(id), 0) + 1 FROM versions")[0])
+        version = replace(version, id=id_)
+        if family:
+            newest = self.newest(family)
+            version = replace(
+                version,
+                pieces_before=changed_from(newest.pieces, snapshot.pieces),
+                marks_before=changed_from(newest.marks, snapshot.marks),
+            )
+        self._run("INSERT OR REPLACE INTO families VALUES (?, ?)", family or id_, encode(snapshot))
+        digest = None if version.undone else version.digest
+        self._run(
+            "INSERT INTO versions VALUES (?, ?, ?, ?)", id_, family or id_, digest, encode(version)
+        )
+        return id_
+
+    def forget(self, version: Version) -> None:
+        """Its save was undone, so the same marks are news when they come again."""
+        body = encode(replace(version, undone=True))
+        self._run("UPDATE versions SET digest = NULL, body = ? WHERE id = ?", body, version.id)
+
+    def note_mtime(self, digest: str, mtime: Instant) -> None:
+        self._run("INSERT OR IGNORE INTO mtimes VALUES (?, ?)", digest, mtime)
+
+    def knows_mtime(self, digest: str, mtime: Instant) -> bool:
+        """Or that time cut to the second, which is all that some sync tools keep."""
+        query = "SELECT 1 FROM mtimes WHERE digest = ? AND ? BETWEEN at - at % 1000 AND at"
+        return bool(self._column(query, digest, mtime))
+
+
+class Assumptions(Table):
+    def all(self) -> list[Assumption]:
+        """Oldest first."""
+        return self._all(Assumption, "SELECT body FROM assumptions ORDER BY at, id")
+
+    def revision(self) -> int:
+        """Grows with each one that is made or reversed. Zero while there are none."""
+        return int(self._column("SELECT coalesce(max(rowid), 0) FROM assumptions")[0])
+
+    def put(self, assumption: Assumption) -> None:
+        query = "INSERT OR REPLACE INTO assumptions VALUES (?, ?, ?)"
+        self._run(query, assumption.id, assumption.at, encode(assumption))
+
+    def forget_old(self, now: Instant) -> None:
+        self._run("DELETE FROM assumptions WHERE at < ?", now - _KEPT_FOR)

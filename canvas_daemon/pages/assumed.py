@@ -1,0 +1,121 @@
+"""The note of assumptions, in which one tick reverses one. No other page is read back."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from canvas_daemon.formats import markdown
+from canvas_daemon.formats.quoting import callout, excerpt
+from canvas_daemon.journal.journal import Journal
+from canvas_daemon.journal.versions import Assumptions
+from canvas_daemon.locales import Words
+from canvas_daemon.pages.today_page import SIGNATURE
+from canvas_daemon.study.days import DAY, Instant
+from canvas_daemon.study.responses import Assumption, AssumptionKind
+from canvas_daemon.vault import layout
+from canvas_daemon.vault.reading import read_notes
+from canvas_daemon.vault.writing import ReviewsFolder
+
+NOTE = f"{layout.REVIEWS}/What was assumed.md"
+
+_MOST_FRONTS = 5
+# Loose, because plugins and linters add to a ticked line. Users' text never starts a line here.
+_TICKED = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+\[[^\s\]]\].*\^assumed-([0-9a-f]{12})", re.MULTILINE)
+
+
+def ticked(assumptions: Assumptions, vault: Path) -> list[Assumption]:
+    """Those that have yet to be reversed. Conflict copies of the note count too."""
+    if not assumptions.revision():
+        return []
+    names = (f"{layout.REVIEWS}/{file.name}" for file in vault.glob(NOTE.replace(".md", "*.md")))
+    ids = {id_ for text in read_notes(vault, names).texts.values() for id_ in _TICKED.findall(text)}
+    return [
+        each
+        for each in (assumptions.all() if ids else ())
+        if each.id in ids and not each.is_reversed
+    ]
+
+
+def write_assumed(journal: Journal, vault: Path, words: Words, now: Instant) -> None:
+    """Not while it holds a tick that has not been read, and never over a learner's own note."""
+    notes = read_notes(vault, [NOTE])
+    is_there = notes.stamps[NOTE] is not None
+    if (is_there and SIGNATURE not in notes.texts.get(NOTE, "")) or ticked(
+        journal.assumptions, vault
+    ):
+        return
+    journal.assumptions.forget_old(now)
+    newest_first = journal.assumptions.all()[::-1]
+    if newest_first or is_there:
+        introduction = words.gettext(
+            "Sync, git and Ctrl+Z can leave the same file as a review does. Here is what was "
+            "made of such saves in the last two weeks. If it was wrong, tick the box."
+        )
+        entries = (_entry(journal, each, words) for each in newest_first)
+        blocks = ["# " + words.gettext("What was assumed"), SIGNATURE, introduction, *entries]
+        ReviewsFolder(vault).replace(NOTE, "\n\n".join(blocks) + "\n")
+
+
+def _entry(journal: Journal, assumption: Assumption, words: Words) -> str:
+    calendar, cards = journal.scheduler.calendar, assumption.cards
+    fronts = [excerpt(card.face.front) for card in journal.cards.many(cards[:_MOST_FRONTS])]
+    link = markdown.link_to(assumption.file, PurePosixPath(assumption.file).stem)
+    when = f"{words.date(calendar.day(assumption.at))} {calendar.local(assumption.at):%H:%M}"
+    action = words.gettext("Count them")
+    if assumption.kind in ("counted", "kept"):
+        action = words.gettext("Take them back")
+    gesture = f"- [ ] {action} ^assumed-{assumption.id}"
+    return "\n\n".join(
+        (
+            f"### {when} · {link}",
+            what_was_assumed(assumption.kind, len(cards), words),
+            "> " + " · ".join(fronts) + (" · …" if len(cards) > _MOST_FRONTS else ""),
+            f"*{words.gettext('Reversed.')}*" if assumption.is_reversed else gesture,
+        )
+    )
+
+
+def what_was_assumed(kind: AssumptionKind, cards: int, words: Words) -> str:
+    match kind:
+        case "not_counted":
+            return words.ngettext(
+                "{count:,} change of colour or answer looked like a restore and was not counted.",
+                "{count:,} changes of colour or answer looked like a restore and were not counted.",
+                cards,
+            )
+        case "counted":
+            return words.ngettext(
+                "{count:,} card went back to how it was before, which was counted as a review.",
+                "{count:,} cards went back to how they were before, which was counted as reviews.",
+                cards,
+            )
+        case "kept":
+            return words.ngettext(
+                "{count:,} answer has gone, perhaps by sync, and its review was kept.",
+                "{count:,} answers have gone, perhaps by sync, and their reviews were kept.",
+                cards,
+            )
+    return words.ngettext(
+        "{count:,} answer was undone, and its review was taken back.",
+        "{count:,} answers were undone, and their reviews were taken back.",
+        cards,
+    )
+
+
+def on_today(assumptions: Sequence[Assumption], words: Words, now: Instant) -> str:
+    """The last three days', in a few lines however many there are."""
+    cards = Counter[AssumptionKind]()
+    for each in assumptions:
+        if not each.is_reversed and now - each.at <= 3 * DAY:
+            cards[each.kind] += len(each.cards)
+    if not cards:
+        return ""
+    link = markdown.link_to(NOTE, words.gettext("What was assumed"))
+    lines = "\n".join(what_was_assumed(kind, count, words) for kind, count in cards.items())
+    return callout(
+        "info",
+        words.gettext("What was assumed"),
+        lines,
+        words.gettext("If that is wrong, one tick in {note} reverses it.", note=link),
+    )

@@ -119,10 +119,10 @@ class Save:
             ]
             self._comparison.batch.news.disproved.extend(disproved)
             cards = {card for each in disproved for card in each.cards}
-            self._expect_in_the_others(
-                each for each in self._comparison.present if each.card in cards
-            )
-            return Sorted()
+            self._expect_in_the_others(a for a in self._comparison.present if a.card in cards)
+            stale = journal.files.record(last.version.file).overwritten.marks
+            lacking = (c.before for c in self._changes_from(last) if c.after.slot not in stale)
+            return Sorted(overwritten=Overwritten(_by_slot(lacking), self._now + STALE_FOR, True))
         if story is Story.RESTORE:
             return Sorted(held=self._changes_from(parent))
         fork = self._as_fork(parent, last)

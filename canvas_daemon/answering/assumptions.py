@@ -8,6 +8,7 @@ from canvas_daemon.answering.answer import answer, would_count
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.answering import Judge
 from canvas_daemon.study.days import Instant
+from canvas_daemon.study.ids import unused_id
 from canvas_daemon.study.responses import Assumption
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,8 @@ def note_assumption(journal: Journal, judge: Judge, assumption: Assumption, now:
     cards = {each.card for each in assumption.instead if would_count(journal, judge, each, now)}
     if cards:
         instead = tuple(each for each in assumption.instead if each.card in cards)
-        journal.assumptions.put(replace(assumption, instead=instead))
+        id_ = unused_id(journal.assumptions.exists, assumption.file, assumption.at, *sorted(cards))
+        journal.assumptions.put(replace(assumption, instead=instead, id=id_))
         log.info("Assumed %s for %d cards in %s.", assumption.kind, len(cards), assumption.file)
 
 

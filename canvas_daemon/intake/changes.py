@@ -1,20 +1,22 @@
 """What has changed in one file, as responses and the assumptions behind them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from canvas_daemon.config import schema
 from canvas_daemon.config.schema import Config
 from canvas_daemon.intake.card_matcher import CardMatcher
 from canvas_daemon.intake.comparison import Batch, Comparison, match_offers
 from canvas_daemon.intake.files import Reading
-from canvas_daemon.intake.responder import Responder, is_withdrawal
-from canvas_daemon.intake.save import Save
+from canvas_daemon.intake.lineage import Lineage
+from canvas_daemon.intake.responder import Responder
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.study.appearances import Change, FileRecord
+from canvas_daemon.study.appearances import FileRecord
 from canvas_daemon.study.days import HOUR, SECOND, Instant
-from canvas_daemon.study.responses import Assumption, AssumptionKind, Rated, Response, Suspended
-from canvas_daemon.study.versions import SITTING, believed_time
+from canvas_daemon.study.responses import Rated
+from canvas_daemon.study.saves import SITTING
+from canvas_daemon.study.versions import believed_time
 
 
 def compare(
@@ -34,8 +36,7 @@ def compare(
     ).match(contents.sightings)
     match_offers(comparison, reading.offers, reading.blank, reading.before)
     if comparison.present or record.version:
-        save = Save(comparison, reading, record, round(config.rating.correction_seconds * SECOND))
-        record = _respond(save, comparison, reading, config, adopting=adopting)
+        record = _respond(comparison, reading, record, config.rating, adopting=adopting)
     if reading.saved_at > now + HOUR:
         # From a clock that is far off, so there is no telling when the typing will have rested.
         journal.answers.note_working_on("", now + 1)
@@ -51,53 +52,32 @@ def compare(
 
 
 def _respond(
-    save: Save, comparison: Comparison, reading: Reading, config: Config, *, adopting: bool
+    comparison: Comparison,
+    reading: Reading,
+    record: FileRecord,
+    settings: schema.Rating,
+    *,
+    adopting: bool,
 ) -> FileRecord:
-    journal, news, sorted_ = comparison.journal, comparison.batch.news, save.sort_changes()
-    responder = Responder(
-        reading, comparison.offered_at, journal.scheduler.calendar, comparison.batch.now
+    journal, now, news = comparison.journal, comparison.batch.now, comparison.batch.news
+    lineage = Lineage(comparison, reading, record)
+    account = lineage.account(round(settings.correction_seconds * SECOND))
+    at = believed_time(reading.saved_at, account.parent_at, now)
+    responder = Responder(reading, comparison.offered_at, journal.scheduler.calendar, now)
+    first = responder.responses(comparison.first_marks, at)
+    later, assumptions = responder.follow(account, at, lineage.last.digest if lineage.last else "")
+    record = lineage.log(
+        account, at, rated=any(isinstance(r.gesture, Rated) for r in first + later)
     )
-    record, response_ms = save.record, None
-    made = [*comparison.first_marks, *sorted_.counted]
-    if made and not adopting:
+    response_ms = None
+    if (made := [*comparison.first_marks, *account.counted]) and not adopting:
         anchors, last = {change.after.anchor for change in made}, made[-1].after
-        record, response_ms = _timed(record, anchors, save.at, config.rating.max_response_seconds)
-        journal.answers.note_working_on(last.offer or last.card, save.at)
-    given = [
-        replace(response, response_ms=response_ms, trains=trains)
-        for changes, trains in ((comparison.first_marks, not adopting), (sorted_.counted, True))
-        for response in responder.responses(changes, save.at)
-    ]
-    held = responder.responses(sorted_.held, save.at)
-    # A suspension is no review, so lifting several at once is not mistaken for a restore.
-    news.responses.extend(r for r in held if isinstance(r.gesture, Suspended) and save.is_fresh)
-    withdrawn = [each for each in given if is_withdrawal(each)]
-    kept = [each for each in held if is_withdrawal(each)] + (
-        [] if save.can_take_back else withdrawn
-    )
-    news.responses.extend(each for each in given if each not in kept)
-    undone = [Change(after, before) for before, after in sorted_.undone]
-    news.responses.extend(responder.reversals(undone, save.last_at))
-
-    def assume(kind: AssumptionKind, instead: Iterable[Response], disproved_by: str = "") -> None:
-        instead = tuple(replace(each, copy=None) for each in instead)
-        news.assumptions.append(
-            Assumption(kind, reading.path, comparison.batch.now, instead, disproved_by)
-        )
-
-    assume(
-        "not_counted",
-        (r for r in held if not is_withdrawal(r) and not isinstance(r.gesture, Suspended)),
-    )
-    assume("kept", kept)
-    assume("counted", responder.reversals(sorted_.doubtful, save.at), save.last_digest)
-    if save.can_take_back and withdrawn:
-        undone += (Change(after, before) for before, after in sorted_.counted)
-    assume(
-        "taken_back", (r for r in responder.responses(undone, save.last_at) if not is_withdrawal(r))
-    )
-    rated = any(isinstance(each.gesture, Rated) for each in given)
-    return replace(record, version=save.log(rated=rated), overwritten=sorted_.overwritten)
+        record, response_ms = _timed(record, anchors, at, settings.max_response_seconds)
+        journal.answers.note_working_on(last.offer or last.card, at)
+    first = [replace(each, trains=not adopting) for each in first]
+    news.responses.extend(replace(each, response_ms=response_ms) for each in first + later)
+    news.assumptions.extend(assumptions)
+    return record
 
 
 def _timed(

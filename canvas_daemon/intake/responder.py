@@ -10,6 +10,8 @@ from canvas_daemon.study.appearances import Appearance, Attached, Change
 from canvas_daemon.study.days import Calendar, Instant
 from canvas_daemon.study.ids import digest
 from canvas_daemon.study.responses import (
+    Assumption,
+    AssumptionKind,
     Provenance,
     Rated,
     Response,
@@ -18,6 +20,7 @@ from canvas_daemon.study.responses import (
     Typed,
     Withdrawn,
 )
+from canvas_daemon.study.saves import Account
 
 
 class Responder:
@@ -28,16 +31,47 @@ class Responder:
         calendar: Calendar,
         now: Instant,
     ) -> None:
-        self._gestures = reading.gestures
+        self._path, self._mtime, self._gestures = reading.path, reading.saved_at, reading.gestures
         self._attempts = {
             each.key: each.attempts for each in reading.contents.sightings if each.attempts
         }
         self._offered_at, self._calendar, self._now = offered_at, calendar, now
 
+    def follow(
+        self, account: Account, at: Instant, last_digest: str
+    ) -> tuple[list[Response], list[Assumption]]:
+        """The responses that an account of a save comes to, and what any other story would."""
+        given, held = self.responses(account.counted, at), self.responses(account.held, at)
+        undone = [Change(after, before) for before, after in account.undone]
+        withdrawn = [each for each in given if _is_withdrawal(each)]
+        if not account.can_take_back:
+            given, held = [each for each in given if not _is_withdrawal(each)], held + withdrawn
+        given += self._reversals(undone, account.parent_at)
+        if withdrawn and account.can_take_back:
+            undone = [Change(after, before) for before, after in account.counted]
+        if self._mtime >= account.parent_at:
+            # A suspension is no review, so lifting several at once is not mistaken for a restore.
+            given += (each for each in held if isinstance(each.gesture, Suspended))
+        taken_back = self.responses(undone, account.parent_at)
+        instead: dict[AssumptionKind, Iterable[Response]] = {
+            "not_counted": (r for r in held if _is_answer(r)),
+            "kept": (r for r in held if _is_withdrawal(r)),
+            "counted": self._reversals(account.doubtful, at),
+            "taken_back": (r for r in taken_back if _is_answer(r)),
+        }
+        assumptions = [
+            Assumption(
+                kind, self._path, self._now, responses, last_digest if kind == "counted" else ""
+            )
+            for kind, each in instead.items()
+            if (responses := tuple(replace(response, copy=None) for response in each))
+        ]
+        return given, assumptions
+
     def responses(self, changes: Iterable[Change], at: Instant) -> list[Response]:
         return [each for change in changes for each in self._responses(change, at)]
 
-    def reversals(self, changes: Iterable[Change], at: Instant) -> Iterator[Response]:
+    def _reversals(self, changes: Iterable[Change], at: Instant) -> Iterator[Response]:
         """What takes back the responses that these changes gave at that time."""
         for before, after in changes:
             back = self._gestures(Change(after, before))
@@ -84,7 +118,11 @@ class Responder:
         return same_day or not new or without_links(old) != without_links(new)
 
 
-def is_withdrawal(response: Response) -> bool:
+def _is_answer(response: Response) -> bool:
+    return isinstance(response.gesture, Rated | Typed) and not _is_withdrawal(response)
+
+
+def _is_withdrawal(response: Response) -> bool:
     wiped = isinstance(response.gesture, Typed) and response.offer is not None and not response.text
     return wiped or isinstance(response.gesture, Withdrawn)
 

@@ -12,43 +12,36 @@ _KEPT_FOR = 14 * DAY
 
 
 class Versions(Table):
-    def family_of(self, version: int) -> int:
-        return int(self._column("SELECT family FROM versions WHERE id = ?", version)[0])
-
     def get(self, version: int) -> Version:
         return self._all(Version, "SELECT body FROM versions WHERE id = ?", version)[0]
 
-    def newest(self, family: int) -> Snapshot:
-        return self._one(Snapshot, "SELECT newest FROM families WHERE id = ?", family) or Snapshot()
-
-    def log(self, family: int, back_to: int) -> list[Version]:
-        """Newest first, and at least as far as that version."""
+    def family_of(self, version: Version) -> tuple[Snapshot, list[Version]]:
+        """Its newest snapshot, and its log from the newest back, at least to this version."""
+        family, newest = self._family(version.id)
         query = """SELECT body FROM versions WHERE family = ?1 AND id >= min(?2, coalesce((
             SELECT id FROM versions WHERE family = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?3
         ), 0)) ORDER BY id DESC"""
-        return self._all(Version, query, family, back_to, _LOOKED_BACK)
+        return newest, self._all(Version, query, family, version.id, _LOOKED_BACK)
 
     def equal_to(self, digest: str) -> list[Version]:
         """Newest first."""
         query = "SELECT body FROM versions WHERE digest = ? ORDER BY id DESC LIMIT 20"
         return self._all(Version, query, digest)
 
-    def add(self, family: int | None, version: Version, snapshot: Snapshot) -> int:
-        """Without a family it starts one. Returns the version's id."""
-        id_ = int(self._column("SELECT coalesce(max(id), 0) + 1 FROM versions")[0])
+    def add(self, version: Version, snapshot: Snapshot) -> int:
+        """To its parent's family, or else to a new one. Returns its id."""
+        family = id_ = int(self._column("SELECT coalesce(max(id), 0) + 1 FROM versions")[0])
         version = replace(version, id=id_)
-        if family:
-            newest = self.newest(family)
+        if version.parent:
+            family, newest = self._family(version.parent)
             version = replace(
                 version,
                 pieces_before=changed_from(newest.pieces, snapshot.pieces),
                 marks_before=changed_from(newest.marks, snapshot.marks),
             )
-        self._run("INSERT OR REPLACE INTO families VALUES (?, ?)", family or id_, encode(snapshot))
+        self._run("INSERT OR REPLACE INTO families VALUES (?, ?)", family, encode(snapshot))
         digest = None if version.undone else version.digest
-        self._run(
-            "INSERT INTO versions VALUES (?, ?, ?, ?)", id_, family or id_, digest, encode(version)
-        )
+        self._run("INSERT INTO versions VALUES (?, ?, ?, ?)", id_, family, digest, encode(version))
         return id_
 
     def forget(self, version: Version) -> None:
@@ -64,15 +57,22 @@ class Versions(Table):
         query = "SELECT 1 FROM mtimes WHERE digest = ? AND ? BETWEEN at - at % 1000 AND at"
         return bool(self._column(query, digest, mtime))
 
+    def _family(self, version: int) -> tuple[int, Snapshot]:
+        (family,) = self._column("SELECT family FROM versions WHERE id = ?", version)
+        return family, self._all(Snapshot, "SELECT newest FROM families WHERE id = ?", family)[0]
+
 
 class Assumptions(Table):
     def all(self) -> list[Assumption]:
         """Oldest first."""
-        return self._all(Assumption, "SELECT body FROM assumptions ORDER BY at, id")
+        return self._all(Assumption, "SELECT body FROM assumptions ORDER BY at, rowid")
 
     def revision(self) -> int:
         """Grows with each one that is made or reversed. Zero while there are none."""
         return int(self._column("SELECT coalesce(max(rowid), 0) FROM assumptions")[0])
+
+    def exists(self, id_: str) -> bool:
+        return bool(self._column("SELECT 1 FROM assumptions WHERE id = ?", id_))
 
     def put(self, assumption: Assumption) -> None:
         query = "INSERT OR REPLACE INTO assumptions VALUES (?, ?, ?)"

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Basis, Value, Verdict
-from canvas_daemon.study.ids import digest
 
 
 class Rated(Value, frozen=True, tag="rated"):
@@ -103,11 +102,8 @@ class Assumption(Value, frozen=True):
     """What the other story comes to."""
     disproved_by: str = ""
     """The digest of a version. If that turns up as a conflict copy, the other story is true."""
+    id: str = ""
     is_reversed: bool = False
-
-    @property
-    def id(self) -> str:
-        return digest(self.kind, self.file, self.at, *self.cards, size=6)
 
     @property
     def cards(self) -> list[str]:

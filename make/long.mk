@@ -3,7 +3,8 @@
 FUZZ_SECONDS ?= 60
 
 test-long: $(VENV)/.dev
-	EXAMPLES=200 KILLS=200 $(BIN)/pytest -n 2 tests/faults/test_learner_and_sync.py tests/faults/test_kill.py
+	KILLS=200 $(BIN)/pytest -n 2 tests/faults/test_kill.py
+	$(BIN)/python -m tests.sync --steps 20000
 
 fuzz: $(VENV)/.dev
 	$(INSTALL) atheris

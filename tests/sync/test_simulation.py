@@ -1,0 +1,23 @@
+"""A few episodes of the simulation. `make test-sync-long` plays thousands."""
+
+import pytest
+
+from canvas_daemon import passes
+from tests.sync.episode import play
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_review_is_lost_invented_or_misplaced_without_a_notice(seed):
+    world = play(seed)
+    assert not world.failures, "\n\n".join(map(str, world.failures))
+    assert world.counts["intended reviews"] > world.counts["never arrived"]
+
+
+def test_a_seed_replays_its_episode():
+    first, second = play(1), play(1)
+    assert first.diary == second.diary
+
+
+def test_a_daemon_that_records_nothing_is_found_out(monkeypatch):
+    monkeypatch.setattr(passes, "answer", lambda *_: None)
+    assert play(1).counts["silent loss"] > 10

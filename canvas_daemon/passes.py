@@ -3,8 +3,7 @@
 import logging
 from collections.abc import Callable, Collection
 
-from canvas_daemon.answering.answer import answer
-from canvas_daemon.answering.assumptions import note_assumption, reverse
+from canvas_daemon.answering.assumptions import answer_all, reverse
 from canvas_daemon.answering.typed import GradingJob, grade_rested
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.intake.cards import record_rewording
@@ -118,10 +117,7 @@ def take_in(
     with journal.transaction():
         survey = scan(journal, setup.vault, setup.config, now, hints)
         news = read(journal, setup.vault, setup.config, survey, now)
-        for response in news.responses:
-            answer(journal, setup.judge, response, now)
-        for assumption in news.assumptions:
-            note_assumption(journal, setup.judge, assumption, now)
+        answer_all(journal, setup.judge, news.responses, news.assumptions, now)
         for assumption in (*news.disproved, *ticked(journal.assumptions, setup.vault)):
             reverse(journal, setup.judge, assumption, now)
 

@@ -1,27 +1,68 @@
-"""Keeping the assumptions that made a difference, and reversing one."""
+"""Answering what was read from files, with the assumptions that it rests on."""
 
 import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from canvas_daemon.answering.answer import answer, would_count
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.study.answering import Judge
+from canvas_daemon.study.answering import Decision, Judge
 from canvas_daemon.study.days import Instant
+from canvas_daemon.study.facts import Corrected, Review
 from canvas_daemon.study.ids import unused_id
-from canvas_daemon.study.responses import Assumption
+from canvas_daemon.study.responses import Assumption, Rated, Response, Reverted
 
 log = logging.getLogger(__name__)
 
 
-def note_assumption(journal: Journal, judge: Judge, assumption: Assumption, now: Instant) -> None:
-    """After the responses of its save have been answered."""
-    cards = {each.card for each in assumption.instead if would_count(journal, judge, each, now)}
-    if cards:
-        instead = tuple(each for each in assumption.instead if each.card in cards)
-        id_ = unused_id(journal.assumptions.exists, assumption.file, assumption.at, *sorted(cards))
-        journal.assumptions.put(replace(assumption, instead=instead, id=id_))
-        log.info("Assumed %s for %d cards in %s.", assumption.kind, len(cards), assumption.file)
+def answer_all(
+    journal: Journal,
+    judge: Judge,
+    responses: Iterable[Response],
+    assumptions: Iterable[Assumption],
+    now: Instant,
+) -> None:
+    merged: dict[tuple[str, bool], list[Response]] = defaultdict(list)
+    for response in responses:
+        history = journal.reviews.of(response.card) if _may_merge(response) else []
+        decision = answer(journal, judge, response, now)
+        if history and (instead := _unmerged(response, decision, history)):
+            is_slip = isinstance(decision, Corrected) and decision.review.file == response.file
+            merged[response.file or "", is_slip] += instead
+    doubts = (
+        Assumption("merged", file, now, tuple(instead), is_minor=is_slip)
+        for (file, is_slip), instead in merged.items()
+    )
+    for assumption in (*assumptions, *doubts):
+        cards = {each.card for each in assumption.instead if would_count(journal, judge, each, now)}
+        if cards:
+            instead = tuple(each for each in assumption.instead if each.card in cards)
+            id_ = unused_id(journal.assumptions.exists, assumption.file, now, *sorted(cards))
+            journal.assumptions.put(replace(assumption, instead=instead, id=id_))
+            log.info("Assumed %s for %d cards in %s.", assumption.kind, len(cards), assumption.file)
+
+
+def _may_merge(response: Response) -> bool:
+    return isinstance(response.gesture, Rated) and response.gesture.verdict.score is None
+
+
+def _unmerged(response: Response, decision: Decision, history: Sequence[Review]) -> list[Response]:
+    """What makes a review of its own of a rating that was taken for a correction or a repeat.
+
+    Times decide that, and sync and wrong clocks can bring two reviews closer than they were.
+    """
+    assert isinstance(response.gesture, Rated)
+    verdict, response = response.gesture.verdict, replace(response, copy=None)
+    separate = replace(response, gesture=Rated(verdict, is_separate=True))
+    if not isinstance(decision, Corrected):
+        return [] if decision or response.offer else [separate]
+    was = next(each for each in history if each.id == decision.review.id)
+    if was.offer and was.offer == response.offer and was.verdict.score is not None:
+        return []  # Overruling an offer's grade is what a colour on it is for.
+    to = was.verdict if was.verdict.score is None else None
+    return [replace(response, gesture=Reverted(verdict.basis, to)), separate]
 
 
 def reverse(journal: Journal, judge: Judge, assumption: Assumption, now: Instant) -> None:

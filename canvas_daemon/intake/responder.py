@@ -52,12 +52,15 @@ class Responder:
         if self._mtime >= account.parent_at:
             # A suspension is no review, so lifting several at once is not mistaken for a restore.
             given += (each for each in held if isinstance(each.gesture, Suspended))
-        taken_back = self.responses(undone, account.parent_at)
+        # If it was no Ctrl+Z, a card that shows a rating was corrected to that one.
+        corrected = [each for each in self.responses(account.undone, at) if _is_answer(each)]
+        cards = {each.card for each in corrected}
+        taken_back = [r for r in self.responses(undone, account.parent_at) if r.card not in cards]
         instead: dict[AssumptionKind, Iterable[Response]] = {
             "not_counted": (r for r in held if _is_answer(r)),
             "kept": (r for r in held if _is_withdrawal(r)),
             "counted": self._reversals(account.doubtful, at),
-            "taken_back": (r for r in taken_back if _is_answer(r)),
+            "taken_back": (r for r in corrected + taken_back if _is_answer(r)),
         }
         assumptions = [
             Assumption(

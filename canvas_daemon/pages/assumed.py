@@ -90,6 +90,12 @@ def what_was_assumed(kind: AssumptionKind, cards: int, words: Words) -> str:
                 "{count:,} cards went back to how they were before, which was counted as reviews.",
                 cards,
             )
+        case "merged":
+            return words.ngettext(
+                "{count:,} colour was taken as part of an earlier review, not as a new one.",
+                "{count:,} colours were taken as part of earlier reviews, not as new ones.",
+                cards,
+            )
         case "kept":
             return words.ngettext(
                 "{count:,} answer has gone, perhaps by sync, and its review was kept.",
@@ -107,7 +113,7 @@ def on_today(assumptions: Sequence[Assumption], words: Words, now: Instant) -> s
     """The last three days', in a few lines however many there are."""
     cards = Counter[AssumptionKind]()
     for each in assumptions:
-        if not each.is_reversed and now - each.at <= 3 * DAY:
+        if not (each.is_reversed or each.is_minor) and now - each.at <= 3 * DAY:
             cards[each.kind] += len(each.cards)
     if not cards:
         return ""

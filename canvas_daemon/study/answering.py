@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
 from canvas_daemon.study.appearances import suffix_of
-from canvas_daemon.study.days import DAY, Calendar, Day, Instant
+from canvas_daemon.study.days import DAY, SECOND, Calendar, Day, Instant
 from canvas_daemon.study.facts import Corrected, Review, Reviewed, TakenBack, TypedAnswer, Verdict
 from canvas_daemon.study.responses import (
     Provenance,
@@ -130,7 +130,7 @@ class Judge:
     def _give(
         self, review: Review, rated: Rated, history: Sequence[Review], now: Instant
     ) -> Decision:
-        prior = self._prior(review, history)
+        prior = None if rated.is_separate else self._prior(review, history)
         if prior is None:
             return Reviewed(now, review)
         strength = _strength(review.verdict)
@@ -183,7 +183,7 @@ class Judge:
             each
             for each in history
             if each.verdict.basis != "api"
-            and (any_offer or each.offer == review.offer)
+            and (each.offer == review.offer or (any_offer and not _came_together(each, review)))
             and self._is_near(each, review.at)
         ]
         earlier = [each for each in near if each.at <= review.at]
@@ -219,12 +219,21 @@ def _revert(
             and review.verdict.basis == gesture.basis
             and response.offer in (None, review.offer)
         ):
-            if review.at != response.at and gesture.to and review.offer == response.offer:
+            if (
+                review.at != response.at
+                and gesture.to
+                and (review.offer == response.offer or not review.overruled)
+            ):
                 return Corrected(now, replace(review, verdict=gesture.to))
             if review.overruled:
                 return Corrected(now, replace(review, verdict=review.overruled, overruled=None))
             return TakenBack(now, review.card, review.id)
     return None
+
+
+def _came_together(one: Review, other: Review) -> bool:
+    """Nobody thinks again in another file within a second, but one `git pull` stamps them so."""
+    return _strength(one.verdict) == _CHOSEN and abs(one.decided_at - other.at) < SECOND
 
 
 def _strength(verdict: Verdict) -> int:

@@ -18,6 +18,8 @@ class Rated(Value, frozen=True, tag="rated"):
     after_clearing: bool = False
     """The mark before it had been taken off, so even the same rating is news."""
     is_another_attempt: bool = False
+    is_separate: bool = False
+    """The learner has said that it is a review of its own, however near another."""
 
 
 class Submitted(Value, frozen=True, tag="submitted"):
@@ -89,7 +91,7 @@ class Response(Value, frozen=True):
     copy: Provenance | None = None
 
 
-AssumptionKind: TypeAlias = Literal["not_counted", "counted", "kept", "taken_back"]
+AssumptionKind: TypeAlias = Literal["not_counted", "counted", "kept", "taken_back", "merged"]
 
 
 class Assumption(Value, frozen=True):
@@ -104,6 +106,8 @@ class Assumption(Value, frozen=True):
     """The digest of a version. If that turns up as a conflict copy, the other story is true."""
     id: str = ""
     is_reversed: bool = False
+    is_minor: bool = False
+    """Nothing points to the other story, so it is listed but not announced."""
 
     @property
     def cards(self) -> list[str]:

@@ -237,7 +237,7 @@ def test_a_card_cannot_tick_a_box(desk):
     assert "\n- [x]" not in (desk.vault / ASSUMED).read_text()
 
 
-def test_plain_study_makes_no_notice(desk):
+def test_plain_study_makes_no_notice_on_today(desk):
     save(desk, None, None)
     desk.wait(days=1)
     first, second = desk.offers()
@@ -247,4 +247,14 @@ def test_plain_study_makes_no_notice(desk):
     desk.answer(second, YELLOW, "back 1")
     save(desk, GREEN, RED, after=DAYS)
     save(desk, ORANGE, GREEN, after=DAYS)
-    assert (desk.assumed(), (desk.vault / ASSUMED).exists()) == ([], False)
+    assert desk.assumed() == [("merged", 1)]
+    assert "assumed" not in (desk.vault / "Reviews/Today.md").read_text()
+
+
+def test_a_correction_that_was_two_reviews_is_one_tick_away(desk):
+    save(desk, GREEN)
+    save(desk, RED, after=DAYS)
+    save(desk, ORANGE)
+    assert desk.stories() == ["GH"]
+    desk.reverse_the_last_assumption()
+    assert desk.stories() == ["GAH"]

@@ -19,5 +19,5 @@ def test_a_seed_replays_its_episode():
 
 
 def test_a_daemon_that_records_nothing_is_found_out(monkeypatch):
-    monkeypatch.setattr(passes, "answer", lambda *_: None)
+    monkeypatch.setattr(passes, "answer_all", lambda *_: None)
     assert play(1).counts["silent loss"] > 10

@@ -117,7 +117,7 @@ def _typed(response: Response, known: TypedAnswer | None) -> TypedAnswer:
         response.response_ms,
         response.trains,
     )
-    if not (known and response.offer):
+    if not (known and response.offer and response.copy):
         return typed
     # Feedback keeps showing the last assessment until the new text has rested.
     graded = known.before_feedback or (known.assessment and Graded(known.text, known.assessment))

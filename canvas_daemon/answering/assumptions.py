@@ -38,9 +38,9 @@ def answer_all(
     for assumption in (*assumptions, *doubts):
         cards = {each.card for each in assumption.instead if would_count(journal, judge, each, now)}
         if cards:
-            instead = tuple(each for each in assumption.instead if each.card in cards)
+            that_count = tuple(each for each in assumption.instead if each.card in cards)
             id_ = unused_id(journal.assumptions.exists, assumption.file, now, *sorted(cards))
-            journal.assumptions.put(replace(assumption, instead=instead, id=id_))
+            journal.assumptions.put(replace(assumption, instead=that_count, id=id_))
             log.info("Assumed %s for %d cards in %s.", assumption.kind, len(cards), assumption.file)
 
 
@@ -57,7 +57,8 @@ def _unmerged(response: Response, decision: Decision, history: Sequence[Review])
     verdict, response = response.gesture.verdict, replace(response, copy=None)
     separate = replace(response, gesture=Rated(verdict, is_separate=True))
     if not isinstance(decision, Corrected):
-        return [] if decision or response.offer else [separate]
+        is_echo = any(each.offer == response.offer and each.verdict == verdict for each in history)
+        return [] if decision or (response.offer and is_echo) else [separate]
     was = next(each for each in history if each.id == decision.review.id)
     if was.offer and was.offer == response.offer and was.verdict.score is not None:
         return []  # Overruling an offer's grade is what a colour on it is for.

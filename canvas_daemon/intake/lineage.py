@@ -45,8 +45,9 @@ class Lineage:
         has_news = changes or self._comparison.first_marks
         if not self._is_new and (self._digest == last.digest or not has_news):
             return Account(last.at)
-        save = self._save(last)
-        if self._is_new and any(each.live for each in self._comparison.relatives):
+        is_copy = self._is_new and any(each.live for each in self._comparison.relatives)
+        save = self._save(last, is_copy=is_copy)
+        if is_copy:
             return self._as_copy(save)
         changes = save.changes_from(save.last) if self._is_new else changes
         lost, stash_bytes = self._record.overwritten, self._reading.git.stash_bytes
@@ -114,9 +115,11 @@ class Lineage:
             (held if is_restore or is_back else counted).append(change)
         return account._replace(counted=counted, held=held)
 
-    def _save(self, last: Version) -> Save:
+    def _save(self, last: Version, *, is_copy: bool) -> Save:
         versions, reading, batch = self._journal.versions, self._reading, self._comparison.batch
-        known = list(ancestors(self._snapshot, *versions.family_of(last), last.id, self._now))
+        known = list(
+            ancestors(self._snapshot, *versions.family_of(last), last.id, self._now, every=is_copy)
+        )
         equal = versions.equal_to(self._digest)
         exact = next((each for each in equal if each.id == last.parent), next(iter(equal), None))
         kept_aside = (
@@ -135,6 +138,11 @@ class Lineage:
             exact=exact,
             mtime_is_known=versions.knows_mtime(self._digest, reading.saved_at),
             last_is_kept_aside=last.digest in batch.arrivals or any(kept_aside),
+            seen_before_versions={
+                after.slot
+                for _, after in self._comparison.changes
+                if self._journal.appearances.knows_state(marks_state(after))
+            },
             put_back_by_git=reading.put_back_by_git(exact is not None),
         )
 

@@ -69,6 +69,12 @@ class Responder:
             for kind, each in instead.items()
             if (responses := tuple(replace(response, copy=None) for response in each))
         ]
+        doubtful = {change.after.slot for change in account.doubtful}
+        others = (change for change in account.repeated if change.after.slot not in doubtful)
+        if reversals := tuple(replace(each, copy=None) for each in self._reversals(others, at)):
+            assumptions.append(
+                Assumption("counted", self._path, self._now, reversals, is_minor=True)
+            )
         return given, assumptions
 
     def responses(self, changes: Iterable[Change], at: Instant) -> list[Response]:

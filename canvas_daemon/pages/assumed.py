@@ -71,7 +71,7 @@ def _entry(journal: Journal, assumption: Assumption, words: Words) -> str:
             f"### {when} · {link}",
             what_was_assumed(assumption.kind, len(cards), words),
             "> " + " · ".join(fronts) + (" · …" if len(cards) > _MOST_FRONTS else ""),
-            f"*{words.gettext('Reversed.')}*" if assumption.is_reversed else gesture,
+            "*" + words.gettext("Reversed.") + "*" if assumption.is_reversed else gesture,
         )
     )
 

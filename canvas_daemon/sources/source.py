@@ -26,7 +26,7 @@ class Contents(NamedTuple):
     """With anchors where a link has cards."""
     asks_for_cram: bool = False
     pieces: Mapping[str, int] = {}
-    """A checksum of each piece of the file, card or not, by anchor. They tell versions apart."""
+    """Checksums that tell versions apart, by anchor (card or not) or by anchor, tab and aspect."""
 
 
 class Source(ABC):

@@ -45,7 +45,10 @@ class Judge:
                 if response.copy and self._is_echo(response, gesture, response.copy, own):
                     return None
                 review = self._review(response, new_id, gesture.verdict, own)
-                return self._give(review, gesture, history, now)
+                given = self._give(review, gesture, history, now)
+                # Relearning starts from the earlier answer. This one never saw it.
+                is_second = response.offer and own and response.copy and response.copy.was_blank
+                return None if is_second and isinstance(given, Reviewed) else given
             case Withdrawn():
                 return self._withdraw(gesture, own, response.at, now)
             case Reverted():

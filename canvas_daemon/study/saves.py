@@ -1,6 +1,6 @@
 """Which version a save was made from, and so which of its changes are the learner's."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -35,6 +35,8 @@ class Save(NamedTuple):
     last_is_kept_aside: bool
     """The last version has turned up under another name, as a conflict copy does."""
     put_back_by_git: bool
+    seen_before_versions: Container[str]
+    """The slots whose marks they had before the journal kept versions."""
 
     def changes_from(self, version: Ancestor) -> list[Change]:
         return [
@@ -55,7 +57,9 @@ class Account(NamedTuple):
     parent_at: Instant = 0
     counted: Sequence[Change] = ()
     doubtful: Sequence[Change] = ()
-    """Those of `counted` that go back to an earlier version."""
+    """Those of `counted` that go back to a nearer version."""
+    repeated: Sequence[Change] = ()
+    """Those that go back to any earlier marks, in a save with other changes, as sync brings."""
     held: Sequence[Change] = ()
     """Not counted, because sync or a restore explains them."""
     undone: Sequence[Change] = ()
@@ -67,7 +71,9 @@ class Account(NamedTuple):
 def account_of_copy(save: Save) -> Account:
     """A new file beside its original was made from the nearest version that there was by then."""
     earlier = [each for each in save.known if not save.is_stamped_before(each)]
-    parent = min(earlier or save.known, key=lambda each: len(each.differing))
+    parent = min(
+        earlier or save.known, key=lambda v: (len(v.differing), save.is_stamped_before(v, error=0))
+    )
     if save.exact or not earlier:
         account = Account(parent.version.at, held=() if save.exact else save.changes_from(parent))
     else:
@@ -89,7 +95,7 @@ def account_of_save(
         return _restore(save, changes, mended)
     if exact and exact.id == last.parent and last.rated and abs(at - last.at) <= correction_ms:
         return Account(last.at, undone=changes)
-    if exact and (len(save.last.differing) > 1 or exact.id > last.id):
+    if exact and (save.last.anchors_differing > 1 or exact.id > last.id):
         return _restore(save, changes, mended)
     if not exact and nearest is not save.last and _is_fork(save, nearest, at):
         fork = _fork(save, nearest)
@@ -98,13 +104,16 @@ def account_of_save(
         overwritten = _overwritten(lost, save.now, one_by_one=True)
         return fork._replace(held=[*fork.held, *lost], overwritten=overwritten)
     held = _slots(mended) | _slots(each for each in changes if is_old and _goes_back(save, each))
+    held |= _slots(each for each in changes if _swaps_the_answer(each))
     counted = [each for each in changes if each.after.slot not in held]
+    is_mixed = len(save.last.differing) > 1
     return Account(
         last.at,
         counted,
         doubtful=[each for each in counted if exact or nearest.shows(each.after)],
+        repeated=[each for each in counted if is_mixed and _is_repeat(save, each)],
         held=[each for each in changes if each.after.slot in held],
-        can_take_back=len(save.last.differing) == 1 and at - last.at <= SITTING,
+        can_take_back=save.last.anchors_differing == 1 and at - last.at <= SITTING,
     )
 
 
@@ -133,7 +142,8 @@ def _fork(save: Save, parent: Ancestor) -> Account:
         slot = change.after.slot
         has_counted = (slot, save.snapshot.marks.get(slot)) in parent.since
         (held if has_counted or _is_rival(change.after, save.last) else counted).append(change)
-    return Account(parent.version.at, counted, held=held)
+    repeated = [each for each in counted if _is_repeat(save, each)]
+    return Account(parent.version.at, counted, repeated=repeated, held=held)
 
 
 def _is_rival(after: Appearance, last: Ancestor) -> bool:
@@ -143,6 +153,21 @@ def _is_rival(after: Appearance, last: Ancestor) -> bool:
         return False
     has_another_mark = other.mark not in (after.blank.mark, after.marks.mark)
     return has_another_mark or not after.marks.text.startswith(other.text)
+
+
+def _swaps_the_answer(change: Change) -> bool:
+    """Text gave way to a mark in one save, or the reverse: another device has answered too."""
+    kinds = {(bool(each.marks.text), each.marks.mark != each.blank.mark) for each in change}
+    return change.after.offer is not None and kinds == {(True, False), (False, True)}
+
+
+def _is_repeat(save: Save, change: Change) -> bool:
+    is_answered_again = change.after.offer is not None and not change.before.is_blank
+    return (
+        is_answered_again
+        or change.after.slot in save.seen_before_versions
+        or _goes_back(save, change)
+    )
 
 
 def _goes_back(save: Save, change: Change) -> bool:

@@ -22,7 +22,7 @@ BEFORE_CANVASES = 1_577_836_800_000  # 2020. A clock that says less has been res
 
 class Snapshot(Value, frozen=True):
     pieces: dict[str, int] = field(default_factory=dict)
-    """A checksum of each piece of the file that is edited as one, by anchor."""
+    """A checksum of each piece of the file."""
     marks: dict[str, Marks] = field(default_factory=dict)
     """By `Appearance.slot`, for those that are not blank."""
 
@@ -56,6 +56,10 @@ class Ancestor(NamedTuple):
     """The marks that later versions have brought."""
     replaced_at: Instant
 
+    @property
+    def anchors_differing(self) -> int:
+        return len({piece.partition("\t")[0] for piece in self.differing})
+
     def shows(self, appearance: Appearance) -> bool:
         return self.marks.get(appearance.slot, appearance.blank) == appearance.marks
 
@@ -70,14 +74,22 @@ def believed_time(mtime: Instant, parent_at: Instant, now: Instant) -> Instant:
 
 
 def ancestors(
-    save: Snapshot, newest: Snapshot, log: Sequence[Version], last: int, now: Instant
+    save: Snapshot,
+    newest: Snapshot,
+    log: Sequence[Version],
+    last: int,
+    now: Instant,
+    *,
+    every: bool,
 ) -> Iterator[Ancestor]:
-    """Newest first: the version `last`, the oldest, and each that is nearer than all since."""
+    """Newest first. Unless `every`: only `last`, the oldest, and each nearer than all since."""
     pieces: dict[str, int | None] = dict(newest.pieces)
     marks, since = dict(newest.marks), set[tuple[str, Marks | None]]()
     differing, nearest, replaced_at = set(changed_from(pieces, save.pieces)), math.inf, now
     for version in log:
-        if version.id in (last, log[-1].id) or (len(differing) < nearest and not version.undone):
+        if version.id in (last, log[-1].id) or (
+            (every or len(differing) < nearest) and not version.undone
+        ):
             nearest = min(nearest, len(differing))
             anchors = frozenset(anchor for anchor, piece in pieces.items() if piece is not None)
             yield Ancestor(

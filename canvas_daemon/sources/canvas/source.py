@@ -3,8 +3,9 @@
 import zlib
 
 from msgspec.msgpack import encode
+from msgspec.structs import replace
 
-from canvas_daemon.formats.canvas.model import Canvas, Edge, Node
+from canvas_daemon.formats.canvas.model import Canvas
 from canvas_daemon.formats.canvas.reading import parse_canvas
 from canvas_daemon.formats.saved import SavedFile
 from canvas_daemon.sources.canvas.colours import gestures_between, ratings_by_colour
@@ -19,8 +20,7 @@ from canvas_daemon.vault import layout
 class CanvasSource(Source):
     def read(self, file: SavedFile, notes: ReadNotes) -> Contents:
         canvas = file.parsed(parse_canvas)
-        everything: tuple[Edge | Node, ...] = (*canvas.edges, *canvas.nodes)
-        pieces = {each.id: zlib.crc32(encode(each)) for each in everything}
+        pieces = _pieces(canvas)
         if layout.is_inside(file.path, layout.REVIEWS):
             return Contents(pieces=pieces)
         asks_for_cram = is_tagged(canvas, "cram")
@@ -46,3 +46,13 @@ class CanvasSource(Source):
     def sightings(self, canvas: Canvas, notes: ReadNotes) -> list[Sighting]:
         colours = ratings_by_colour(self.config.rating.colours)
         return cards_on(canvas, notes(notes_shown(canvas)), colours, self.config.study)
+
+
+def _pieces(canvas: Canvas) -> dict[str, int]:
+    """Colour apart, so that a node moved on a stale device is seen to have its old colour."""
+    pieces = {edge.id: zlib.crc32(encode(edge)) for edge in canvas.edges}
+    for node in canvas.nodes:
+        pieces[node.id] = zlib.crc32(encode(replace(node, colour="")))
+        if node.colour:
+            pieces[f"{node.id}\tcolour"] = zlib.crc32(node.colour.encode())
+    return pieces

@@ -17,6 +17,7 @@ from canvas_daemon.offering.policy import TrainingJob
 from canvas_daemon.offering.publishing import tidy, write_feedback, write_intended
 from canvas_daemon.offering.timetable import owed_firing
 from canvas_daemon.pages.assumed import ticked
+from canvas_daemon.pages.gitignore import offer_gitignore
 from canvas_daemon.pages.maps import Maps
 from canvas_daemon.pages.refresher import write_page
 from canvas_daemon.pages.start_here import furnish
@@ -32,6 +33,7 @@ from canvas_daemon.vault.scanning import require_vault
 from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workers.jobs import Job, Jobs
 from canvas_daemon.workspace import ownership
+from canvas_daemon.workspace.approvals import report_unapproved
 from canvas_daemon.workspace.setup import Setup
 from canvas_daemon.workspace.workspace import DamagedJournalError, Workspace
 
@@ -98,6 +100,7 @@ def _one_pass(
     if whole:
         record_rewording(journal)
         recall_config(journal.meta, setup.vault)
+        report_unapproved(journal.problems, setup.unapproved, now)
     grade_rested(journal, setup.judge, setup.config, now)
     between_steps()
     jobs.collect(journal, now)
@@ -168,13 +171,14 @@ def _publish(journal: Journal, setup: Setup, now: Instant, *, backup: bool) -> l
         if backup:
             ownership.claim(setup)
             furnish(journal.meta, folder, setup.config)
+            offer_gitignore(journal.meta, setup.vault)
         # The backup goes first: a file is useless to a restored journal that lacks its offers.
         if backup or journal.offers.intended():
             back_up(journal, setup.vault, now)
         published = write_intended(journal.offers, folder)
         if published:  # As the version that the first answers are made from.
             take_in(journal, setup, now, published)
-        write_feedback(journal, folder, setup.config)
+        write_feedback(journal, setup.vault, setup.config)
         journal.problems.clear(WRITING)
     except ProblemError as problem:
         require_vault(setup.vault, served_before=True)

@@ -32,6 +32,7 @@ _COMMANDS = {
     "planner": "planner:planner",
     "service": "service:service",
     "doctor": "doctor:doctor",
+    "approve": "approve:approve",
     "token": "token:token",
     "restore": "requests:restore",
     "take-over": "requests:take_over",

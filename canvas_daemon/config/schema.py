@@ -1,9 +1,10 @@
 """Every setting, with its default."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from canvas_daemon.locales import LANGUAGES, Message, msg
 
@@ -228,3 +229,6 @@ class Config(Section, frozen=True):
     graph: Graph = Graph()
     api: Api = Api()
     notifications: Notifications = Notifications()
+
+    def with_grader(self, grader: Literal["builtin", "model", "llm"] | None) -> Self:
+        return replace(self, grading=replace(self.grading, grader=grader or self.grading.grader))

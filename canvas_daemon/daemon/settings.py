@@ -1,4 +1,4 @@
-"""Following config.yaml and the system's time zone while the daemon runs."""
+"""Following config.yaml, the approvals and the system's time zone while the daemon runs."""
 
 import time
 from pathlib import Path
@@ -23,6 +23,7 @@ class Settings:
         self._had_file = self.setup.config_file.exists()
         self._read = self._seen = self._stamps()
         self._seen_at = 0.0
+        self.setup = self.setup.as_approved()  # Any change before the stamps were taken.
 
     @property
     def settling(self) -> bool:
@@ -37,11 +38,12 @@ class Settings:
         if not (asked or settled):
             return False
         self._read, old = stamps, self.setup
+        self.setup = old.as_approved()  # A withdrawal holds even while the config is broken.
         try:
             require_vault(old.vault, served_before=True)
         except ProblemError:
             if old.config_file.is_relative_to(old.vault):
-                return False  # The config went with its vault, and is read when both are back.
+                return self.setup != old  # The config went with its vault, and comes back with it.
         try:
             self.setup, self.problem = self._load(asked=asked), None
         except ProblemError as problem:
@@ -69,7 +71,8 @@ class Settings:
         return setup
 
     def _stamps(self) -> list[str | None]:
-        return [file_stamp(file) for file in (self.setup.config_file, *_ZONE_FILES)]
+        files = (self.setup.config_file, self.setup.approvals.file, *_ZONE_FILES)
+        return [file_stamp(file) for file in files]
 
 
 def file_stamp(file: Path) -> str | None:

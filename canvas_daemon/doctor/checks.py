@@ -16,9 +16,11 @@ from canvas_daemon.daemon.watching import RAISE_LIMITS
 from canvas_daemon.errors import CommandError, ProblemError
 from canvas_daemon.formats.canvas.model import CANVAS
 from canvas_daemon.grading.grade import PASS_LINE, Attempt, Grade
+from canvas_daemon.pages.gitignore import still_tracked
 from canvas_daemon.safekeeping.graph_sync import GraphJob, graph_lag
 from canvas_daemon.vault import layout, scanning
 from canvas_daemon.workers.worker import Call, Worker
+from canvas_daemon.workspace import approvals
 from canvas_daemon.workspace.ownership import require_ownership
 from canvas_daemon.workspace.recovery import journal_inode
 from canvas_daemon.workspace.setup import Flags, Setup, find_setup, setup_despite_config
@@ -51,7 +53,11 @@ def examine(flags: Flags) -> Iterator[Finding]:
         yield _finding("permissions", lambda: _check_permissions(setup))
         yield _finding("watching", lambda: _check_watch_limit(setup.vault))
     yield (journal := _finding("journal", lambda: _check_journal(setup)))
-    if config.ok and journal.ok:
+    for problem in (each.problem() for each in setup.unapproved):
+        yield Finding("approval", False, problem.what, problem.remedy)
+    if tracked := still_tracked(setup.vault):
+        yield Finding("git", False, tracked.what, tracked.remedy)
+    if config.ok and journal.ok and not setup.unapproved_graph:
         yield _finding("graph", lambda: _check_graph(setup, pid))
     if config.ok:
         yield _finding("grader", lambda: _check_grader(setup))
@@ -63,6 +69,7 @@ def examine(flags: Flags) -> Iterator[Finding]:
     if journal.ok:
         with Workspace(setup) as workspace:
             reported = workspace.journal.problems.all()
+        reported = [each for each in reported if not each.subject.startswith(approvals.SUBJECT)]
         yield from (Finding("reported", False, each.what, each.remedy) for each in reported)
 
 

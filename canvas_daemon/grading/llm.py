@@ -56,6 +56,7 @@ def connect(settings: Llm) -> httpx.Client:
         base_url=settings.url,
         headers={"Authorization": f"Bearer {key}"} if key else {},
         timeout=settings.timeout_seconds,
+        follow_redirects=False,  # Only this address has been approved.
     )
 
 

@@ -100,10 +100,16 @@ class NliModel:
         source = str(folder) if folder.is_dir() else name
 
         def load(offline: bool) -> None:
-            self._tokenizer = AutoTokenizer.from_pretrained(source, local_files_only=offline)
+            self._tokenizer = AutoTokenizer.from_pretrained(
+                source, local_files_only=offline, trust_remote_code=False
+            )
             # Safetensors only: a pickled checkpoint can run code when it is opened.
             self._network = AutoModelForSequenceClassification.from_pretrained(
-                source, local_files_only=offline, use_safetensors=True, dtype=torch.float32
+                source,
+                local_files_only=offline,
+                use_safetensors=True,
+                trust_remote_code=False,
+                dtype=torch.float32,
             ).eval()
 
         try:

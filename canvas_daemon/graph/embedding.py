@@ -79,10 +79,12 @@ def _load(model: str) -> tuple[Any, Any]:
     source = str(folder) if folder.is_dir() else model
     for offline in (True, False):  # Once the model is here, no request leaves the machine.
         try:
-            tokenizer = AutoTokenizer.from_pretrained(source, local_files_only=offline)
+            tokenizer = AutoTokenizer.from_pretrained(
+                source, local_files_only=offline, trust_remote_code=False
+            )
             # Safetensors only: a pickled checkpoint can run code when it is opened.
             network = AutoModel.from_pretrained(
-                source, local_files_only=offline, use_safetensors=True
+                source, local_files_only=offline, use_safetensors=True, trust_remote_code=False
             )
         except (OSError, ValueError):
             continue

@@ -1,6 +1,7 @@
 """Writing to `Reviews/` what the journal says that the surfaces should show."""
 
 import logging
+from pathlib import Path
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import ProblemError
@@ -12,6 +13,7 @@ from canvas_daemon.study.facts import Published
 from canvas_daemon.surfaces.registry import SURFACES
 from canvas_daemon.surfaces.surface import Outcome
 from canvas_daemon.vault import layout
+from canvas_daemon.vault.git import is_stashed
 from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workspace.setup import Setup
 
@@ -31,8 +33,12 @@ def write_intended(offers: Offers, folder: ReviewsFolder) -> list[str]:
     return written
 
 
-def write_feedback(journal: Journal, folder: ReviewsFolder, config: Config) -> None:
+def write_feedback(journal: Journal, vault: Path, config: Config) -> None:
+    folder = ReviewsFolder(vault)
     for published in journal.offers.with_stale_feedback():
+        name = published.name
+        if is_stashed(vault, layout.feedback_note(name), along_with=layout.review_canvas(name)):
+            continue  # It stays stale, and is written when the answers are back.
         outcomes = _outcomes(journal, published)
         for surface in SURFACES.values():
             for path, text in surface(config).feedback(published, outcomes).items():

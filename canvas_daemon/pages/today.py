@@ -33,8 +33,8 @@ from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workspace.setup import Setup
 
 PAGE = f"{layout.REVIEWS}/Today.md"
+PAGE_BESIDE_THE_LEARNERS = f"{layout.REVIEWS}/Today (canvas-daemon).md"
 
-_PAGE_BESIDE_THE_LEARNERS = f"{layout.REVIEWS}/Today (canvas-daemon).md"
 _MOST_LISTED = 20
 _MOST_MAPS = 6
 
@@ -66,7 +66,7 @@ def write_today(journal: Journal, setup: Setup, now: Instant) -> None:
         words = words_in(config.language)
         folder.replace(HEAT_MAP, heat_map(record.reviews, day, words))
         folder.replace(FORECAST, forecast_chart(workload.forecast, day + 1, words))
-    folder.replace(_page_path(setup.vault), today_page(today, config))
+    folder.replace(page_path(setup.vault), today_page(today, config))
 
 
 def _review_canvases(
@@ -122,11 +122,11 @@ def _maps(offered: dict[str, Card]) -> list[str]:
     return [map_of(canvas) for canvas, _ in busiest.most_common(_MOST_MAPS)]
 
 
-def _page_path(vault: Path) -> str:
+def page_path(vault: Path) -> str:
     """People keep folders called Reviews, and a note of their own there is never overwritten."""
     notes = read_notes(vault, [PAGE])
     if notes.stamps[PAGE] is None:
         return PAGE
     text = notes.texts.get(PAGE)
     is_ours = text is not None and (SIGNATURE in text or not text.strip())
-    return PAGE if is_ours else _PAGE_BESIDE_THE_LEARNERS
+    return PAGE if is_ours else PAGE_BESIDE_THE_LEARNERS

@@ -6,10 +6,12 @@ from msgspec import Struct
 
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.offering.timetable import owed_firing
+from canvas_daemon.pages.gitignore import still_tracked
 from canvas_daemon.safekeeping.graph_sync import graph_lag
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.responses import AssumptionKind
 from canvas_daemon.study.triggers import next_slot
+from canvas_daemon.workspace import approvals
 from canvas_daemon.workspace.setup import Setup
 
 
@@ -79,8 +81,22 @@ def status_of(journal: Journal, setup: Setup, now: Instant) -> Status:
             for each in journal.assumptions.all()
             if not each.is_reversed
         ],
-        problems=[
-            ProblemRow(subject, what, remedy, calendar.local(since))
-            for subject, what, remedy, since, _ in journal.problems.all()
-        ],
+        problems=_problems(journal, setup, now),
     )
+
+
+def _problems(journal: Journal, setup: Setup, now: Instant) -> list[ProblemRow]:
+    """Approvals and git are looked at afresh: they change without a pass."""
+    local, stored = setup.calendar.local, journal.problems.all()
+    since = {each.subject: each.since for each in stored}
+    fresh = {approvals.SUBJECT + each.setting: each.problem() for each in setup.unapproved}
+    if tracked := still_tracked(setup.vault):
+        fresh["git"] = tracked
+    return [
+        ProblemRow(subject, each.what, each.remedy, local(since.get(subject, now)))
+        for subject, each in fresh.items()
+    ] + [
+        ProblemRow(each.subject, each.what, each.remedy, local(each.since))
+        for each in stored
+        if not each.subject.startswith(approvals.SUBJECT)
+    ]

@@ -42,6 +42,9 @@ class GraphJob(Job):
         self._checked = False
 
     def next_call(self, journal: Journal, now: Instant) -> Call | None:
+        if self._setup.unapproved_graph:
+            journal.problems.clear(self.name)  # It was about another graph.
+            return None
         state, settings = self._setup.state, self._setup.config.graph
         known = journal.meta.get(_LEVEL) or _Level()
         self._aim = _Level(journal.facts.last_seq(), repr(settings), journal.memories.scheduled_by)

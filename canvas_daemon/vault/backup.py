@@ -1,8 +1,11 @@
-"""`Reviews/Backup/`: every fact, as one gzip file of JSON Lines per month. Files only grow."""
+"""`Reviews/Backup/`: every fact, in gzip files of JSON Lines. A file never changes."""
 
 import gzip
+import re
+import secrets
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +24,8 @@ FORMAT_VERSION = 1
 _GZIP_FRAME = 31
 _HEADER_KEY = b'{"canvas_daemon_backup":'
 _HEADER = b"%s%d}\n" % (_HEADER_KEY, FORMAT_VERSION)
+_NAME = re.compile(r"(\d{8}-\d{6})-[0-9a-f]{16}\.jsonl\.gz")
+_DAMAGE = (OSError, EOFError, ValueError, zlib.error)
 _decode = msgspec.json.Decoder(Entry).decode
 
 
@@ -35,26 +40,70 @@ def backup_files(root: Path) -> list[Path]:
 
 
 def backup_sizes(root: Path) -> dict[str, int]:
-    return {file.name: file.stat().st_size for file in backup_files(root)}
+    sizes = {}
+    for file in backup_files(root):
+        with suppress(FileNotFoundError):  # git or sync may be at work.
+            sizes[file.name] = file.stat().st_size
+    return sizes
 
 
-def append_to_backup(
-    root: Path, entries: Iterable[Entry], now: Instant, avoid: Iterable[str] = ()
-) -> None:
-    """Add any entries to this month's file, or to a new one if that is named in `avoid`."""
-    name = f"{to_datetime(now):%Y-%m}"
-    while f"{name}.jsonl.gz" in avoid:
-        name += "+"
-    lines = (msgspec.json.encode(entry) + b"\n" for entry in entries)
-    if first := next(lines, None):
-        packed = _packed(chain([_HEADER, first], lines))
-        ReviewsFolder(root).extend(f"{BACKUP}/{name}.jsonl.gz", packed)
+def begun_at(name: str) -> str | None:
+    """As YYYYMMDD-HHMMSS in UTC. None for a monthly file, a conflict copy or someone else's."""
+    return found[1] if (found := _NAME.fullmatch(name)) else None
+
+
+def write_batch(root: Path, entries: Iterable[Entry], now: Instant) -> dict[str, int]:
+    """Put any entries in a new file. Returns its size by its name."""
+    lines = (msgspec.json.encode(entry) for entry in entries)
+    return _write(root, f"{to_datetime(now):%Y%m%d-%H%M%S}", lines)
+
+
+def is_whole(root: Path, name: str) -> bool:
+    """Whether this release can read all of the file."""
+    with suppress(*_DAMAGE, NewerFormatError):
+        return sum(1 for _ in _facts(root / BACKUP / name)) > 0
+    return False
+
+
+def merge(root: Path, parts: Sequence[str]) -> dict[str, int]:
+    """Put a new file in place of whole ones. Returns its size by its name."""
+
+    def lines() -> Iterator[bytes]:
+        seen = set()
+        for part in parts:
+            for entry, line in _facts(root / BACKUP / part):
+                if entry.id not in seen:
+                    seen.add(entry.id)
+                    yield line.rstrip()
+
+    try:
+        merged = _write(root, begun_at(parts[0]) or "", lines())
+    except _DAMAGE:  # A part has changed under us.
+        return {}
+    if merged and all(is_whole(root, name) for name in merged):
+        for part in parts:
+            ReviewsFolder(root).delete(f"{BACKUP}/{part}")
+    return merged
+
+
+def _write(root: Path, stamp: str, lines: Iterator[bytes]) -> dict[str, int]:
+    if not (first := next(lines, None)):
+        return {}
+    packed = _packed(chain([first], lines))
+    while True:
+        # By chance alone: a name that is free here may be waiting in a stash or on another branch.
+        name = f"{stamp}-{secrets.token_hex(8)}.jsonl.gz"
+        if ReviewsFolder(root).create(f"{BACKUP}/{name}", packed):
+            with suppress(FileNotFoundError):
+                return {name: (root / BACKUP / name).stat().st_size}
+            return {name: 0}
 
 
 def _packed(lines: Iterable[bytes]) -> Iterator[bytes]:
     """Streamed, because memory that a daemon has once used is seldom given back."""
     packer = zlib.compressobj(wbits=_GZIP_FRAME)
-    yield from map(packer.compress, lines)
+    yield packer.compress(_HEADER)
+    yield from (packer.compress(line + b"\n") for line in lines)
     yield packer.flush()
 
 
@@ -64,18 +113,28 @@ def read_backup(root: Path) -> Backup:
     damaged = []
     for file in backup_files(root):
         try:
-            for entry in _entries(file):
+            for entry, _ in _facts(file):
                 by_id.setdefault(entry.id, entry)
-        except (OSError, EOFError, ValueError, zlib.error):
+        except _DAMAGE:
             damaged.append(file.name)
     return Backup(sorted(by_id.values(), key=lambda entry: entry.seq), damaged)
 
 
-def _entries(file: Path) -> Iterator[Entry]:
+def backed_up_ids(root: Path) -> set[str]:
+    """Of the facts that can be read."""
+    ids: set[str] = set()
+    for file in backup_files(root):
+        with suppress(*_DAMAGE):
+            ids.update(entry.id for entry, _ in _facts(file))
+    return ids
+
+
+def _facts(file: Path) -> Iterator[tuple[Entry, bytes]]:
+    """Each with its line."""
     where = f"{BACKUP}/{file.name}"
     with gzip.open(file) as lines, refusing_newer(where):
         for line in lines:
             if not line.startswith(_HEADER_KEY):
-                yield _decode(line)
+                yield _decode(line), line
             elif int(line[len(_HEADER_KEY) :].strip(b"}\r\n")) > FORMAT_VERSION:
                 raise NewerFormatError.at(where)

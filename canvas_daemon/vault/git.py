@@ -4,11 +4,14 @@ import hashlib
 import os
 import re
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
 _SECONDS = 10
+_STASH_SECONDS = 7 * 86400  # After that a stash counts as forgotten.
+_MOST_STASHES = 5
 _ENTRY = re.compile(r"\d+ ([0-9a-f]+) 0\t.*?ctime: (\d+):(\d+)", re.DOTALL)
 # What the reflog calls the ways in which HEAD gets somebody's new work.
 _NEW_WORK = re.compile(r"(commit|pull|merge|rebase|cherry-pick|am)\b(?!.*: Revert)")
@@ -69,6 +72,13 @@ class Repository:
             return bool(_git(file, "log", *search, "--end-of-options", head, "--", file.name))
         return False
 
+    def recent_stashes(self) -> list[str]:
+        with suppress(OSError, ValueError, IndexError):
+            lines = (self._dir / "logs/refs/stash").read_text("utf-8", "replace").splitlines()
+            entries = [line.partition("\t")[0].split() for line in lines[-_MOST_STASHES:]]
+            return [each[1] for each in entries if time.time() - int(each[-2]) < _STASH_SECONDS]
+        return []
+
     def _size(self, name: str) -> int:
         with suppress(OSError):
             return (self._dir / name).stat().st_size
@@ -84,6 +94,38 @@ def blobs_of(data: bytes) -> set[str]:
         for each in {data, data.replace(b"\r\n", b"\n")}
         for algorithm in ("sha1", "sha256")
     }
+
+
+def is_stashed(vault: Path, path: str, along_with: str) -> bool:
+    """Whether writing `path` is all that would block `git stash pop`.
+
+    So it is while a stash holds it, and `along_with` is gone or as that stash left it.
+    """
+    repository = Repository.around(vault)
+    with suppress(OSError, subprocess.SubprocessError):
+        for stash in repository.recent_stashes() if repository else ():
+            # A stash's first parent is what it left behind, and its third has the untracked files.
+            left, held, untracked = (_blob_in(vault, stash + up, path) for up in ("^1", "", "^3"))
+            if (held or untracked) != left and (
+                not (vault / along_with).exists()
+                or _blob_in(vault, f"{stash}^1", along_with)
+                in blobs_of((vault / along_with).read_bytes())
+            ):
+                return True
+    return False
+
+
+def _blob_in(vault: Path, commit: str, path: str) -> str:
+    return _git(
+        vault / "any", "rev-parse", "-q", "--verify", "--end-of-options", f"{commit}:./{path}"
+    )
+
+
+def tracked_though_ignored(vault: Path, paths: list[str]) -> list[str]:
+    with suppress(OSError, subprocess.SubprocessError):
+        listed = _git(vault / "any", "ls-files", "-zci", "--exclude-standard", "--", *paths)
+        return listed.split("\0")[:-1]
+    return []
 
 
 def _blob_at(file: Path, commit: str) -> str:

@@ -9,6 +9,7 @@ MAPS = f"{REVIEWS}/Maps"
 
 ABOUT = f"{REVIEWS}/About this folder.md"
 CONFIG = f"{REVIEWS}/config.yaml"
+GITIGNORE = f"{REVIEWS}/.gitignore"
 START_HERE = f"{REVIEWS}/Start here.canvas"
 
 

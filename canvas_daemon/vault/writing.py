@@ -4,7 +4,7 @@ import errno
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 
 from canvas_daemon.errors import ProblemError
@@ -15,21 +15,20 @@ from canvas_daemon.vault.layout import REVIEWS
 from canvas_daemon.vault.reading import read_canvas
 
 # One name, so that whatever a crash leaves behind is found again. Obsidian ignores dot-files.
-_TEMPORARY = ".canvas-daemon.tmp"
-_PIECE_BYTES = 1 << 16
+TEMPORARY = ".canvas-daemon.tmp"
 
 
 class ReviewsFolder:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._temporary = root / REVIEWS / _TEMPORARY
+        self._temporary = root / REVIEWS / TEMPORARY
 
-    def create(self, path: str, data: bytes, at: Instant | None = None) -> bool:
+    def create(self, path: str, data: bytes | Iterable[bytes], at: Instant | None = None) -> bool:
         """Write a whole file or nothing, and never over another. True if it was written."""
         with self._changing(path) as target:
             if os.path.lexists(target):
                 return False
-            self._stage([data], at)
+            self._stage([data] if isinstance(data, bytes) else data, at)
             _move_without_replacing(self._temporary, target)
         return True
 
@@ -40,13 +39,10 @@ class ReviewsFolder:
             with suppress(FileNotFoundError):
                 if not target.is_symlink() and target.read_bytes() == data:
                     return False
-            self._swap_in(target, [data])
+            self._stage([data], None)
+            self._temporary.replace(target)
+            _sync_folder(target.parent)
         return True
-
-    def extend(self, path: str, pieces: Iterable[bytes]) -> None:
-        """Add to the end of a file, all or nothing, without holding it in memory."""
-        with self._changing(path) as target:
-            self._swap_in(target, chain(_pieces_of(target), pieces))
 
     def move(self, path: str, folder: str) -> str:
         """Move a file into a folder, under a free name. Returns its new path."""
@@ -99,11 +95,6 @@ class ReviewsFolder:
                 "{path} cannot be written ({cause}).", remedy, path=path, cause=error
             ) from error
 
-    def _swap_in(self, target: Path, pieces: Iterable[bytes]) -> None:
-        self._stage(pieces, None)
-        self._temporary.replace(target)
-        _sync_folder(target.parent)
-
     def _stage(self, pieces: Iterable[bytes], at: Instant | None) -> None:
         # After a crash the temporary name may still be a hard link to a published canvas.
         self._temporary.unlink(missing_ok=True)
@@ -113,12 +104,6 @@ class ReviewsFolder:
             os.fsync(file.fileno())
         if at is not None:
             os.utime(self._temporary, ns=(at * 1_000_000,) * 2)
-
-
-def _pieces_of(path: Path) -> Iterator[bytes]:
-    with suppress(FileNotFoundError), path.open("rb") as file:
-        while piece := file.read(_PIECE_BYTES):
-            yield piece
 
 
 def _move_without_replacing(source: Path, target: Path) -> None:

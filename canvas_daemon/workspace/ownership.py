@@ -7,6 +7,7 @@ from canvas_daemon.errors import ProblemError
 from canvas_daemon.locales import Message, msg
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.about import About, about_note, read_about
+from canvas_daemon.vault.git import is_stashed
 from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workspace.setup import Setup
 from canvas_daemon.workspace.state_dir import StateDir, is_copy, machine_id
@@ -39,6 +40,8 @@ def require_ownership(setup: Setup) -> None:
 def claim(setup: Setup) -> None:
     identity = setup.state.identify(setup.vault)
     named = read_about(setup.vault)
+    if named is None and is_stashed(setup.vault, layout.ABOUT, along_with=layout.ABOUT):
+        return
     # A Mac's host name follows its network, which should not show up as a change in git.
     machine = named.machine if named and named.state_id == identity.state_id else platform.node()
     about = About(

@@ -3,9 +3,10 @@
 import json
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from pathlib import Path
+from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -13,6 +14,7 @@ import platformdirs
 import tzlocal
 
 from canvas_daemon.bundled import bundled
+from canvas_daemon.config.destinations import Destination, destinations_of, without
 from canvas_daemon.config.loading import load_config
 from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import ProblemError, UsageError
@@ -20,7 +22,10 @@ from canvas_daemon.graph.target import GraphTarget
 from canvas_daemon.study.answering import Judge
 from canvas_daemon.study.days import SECOND, Calendar, clock_time
 from canvas_daemon.vault import layout
+from canvas_daemon.workspace.approvals import Approvals, is_in_a_vault
 from canvas_daemon.workspace.state_dir import APP, StateDir, default_state_dir
+
+_NO_CONFIG = Path(os.devnull)
 
 
 @dataclass(frozen=True)
@@ -39,13 +44,43 @@ class Setup:
     config_file: Path
     """Need not exist."""
     config: Config
+    """As it applies: what is built in stands in for a grader or a model that is not approved."""
     calendar: Calendar
+    shared_config: Config | None = None
+    """As it is written, if that is where others may write it too."""
+    unapproved: tuple[Destination, ...] = ()
+
+    @property
+    def approvals(self) -> Approvals:
+        return Approvals(self.vault, self.state)
+
+    def as_approved(self) -> Self:
+        """By the approvals as they stand now."""
+        if not (shared := self.shared_config):
+            return self
+        given = self.approvals.given()
+        waiting = tuple(each for each in destinations_of(shared) if each not in given)
+        return replace(self, config=without(shared, waiting), unapproved=waiting)
+
+    def with_grader(self, grader: Literal["builtin", "model", "llm"] | None) -> Self:
+        """Asking for a grader does not approve the server or the model that the vault names."""
+        config = (self.shared_config or self.config).with_grader(grader)
+        return replace(
+            self, config=config, shared_config=self.shared_config and config
+        ).as_approved()
+
+    @property
+    def unapproved_graph(self) -> Destination | None:
+        return next((each for each in self.unapproved if each.setting == "graph"), None)
 
     @property
     def judge(self) -> Judge:
         return Judge(self.calendar, round(self.config.rating.correction_seconds * SECOND))
 
     def graph_target(self) -> GraphTarget:
+        """The only way to a graph, so this is where one that is not approved is refused."""
+        if self.unapproved_graph:
+            raise self.unapproved_graph.problem()
         return GraphTarget(
             self.config.graph, self.state.graph, self.state.identify(self.vault).vault_id
         )
@@ -76,7 +111,17 @@ def find_setup(flags: Flags) -> Setup:
     config = config or (load_config(config_file) if config_file.exists() else Config())
     state_dir = flags.state_dir or (known and known.state_dir)
     state = StateDir(_absolute(Path(state_dir))) if state_dir else default_state_dir(vault)
-    return Setup(vault, state, config_file, config, calendar_of(config))
+    shared = config if is_shared(flags.config or config_file, vault) else None
+    setup = Setup(vault, state, config_file, config, calendar_of(config), shared)
+    if flags.config != _NO_CONFIG:
+        setup.approvals.carry_over(destinations_of(config), state_was_named=bool(state_dir))
+    return setup.as_approved()
+
+
+def is_shared(config_file: Path, vault: Path | None = None) -> bool:
+    """Whether a config needs approval. How it was named makes no difference, only where it is."""
+    vaults = [Path(each.vault) for each in _remembered()]
+    return is_in_a_vault(config_file, [*vaults, vault] if vault else vaults)
 
 
 def setup_despite_config(flags: Flags) -> Setup:
@@ -90,7 +135,7 @@ def setup_despite_config(flags: Flags) -> Setup:
             if folder.name != layout.REVIEWS:
                 raise
             vault = folder.parent
-        return find_setup(Flags(vault, flags.state_dir, Path(os.devnull)))
+        return find_setup(Flags(vault, flags.state_dir, _NO_CONFIG))
 
 
 def calendar_of(config: Config) -> Calendar:

@@ -22,6 +22,8 @@ class Identity(msgspec.Struct, frozen=True):
     vault_id: str
     state_id: str
     vault_path: str
+    needs_approvals: bool = False
+    """False in a folder from before there were approvals, until it is first opened."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,12 @@ class StateDir:
             identity = Identity(
                 inherited or f"v{secrets.token_hex(8)}", f"s{secrets.token_hex(8)}", str(vault)
             )
-        self.write("identity.json", msgspec.json.encode(identity))
+        identity = msgspec.structs.replace(identity, needs_approvals=True)
+        self.set_identity(identity)
         return identity
+
+    def set_identity(self, identity: Identity) -> None:
+        self.write("identity.json", msgspec.json.encode(identity))
 
     def write(self, name: str, data: bytes) -> None:
         temporary = self.path / f"{name}.tmp"
@@ -83,12 +89,16 @@ def is_copy(about: About, vault: Path) -> bool:
     return original is not None and original.vault_id == about.vault_id
 
 
+def states_folder() -> Path:
+    return platformdirs.user_data_path(APP, appauthor=False)
+
+
 def default_state_dir(vault: Path) -> StateDir:
     """The folder that has served this vault, even if the vault has moved, or else a new one."""
     if (about := read_about(vault)) and not is_copy(about, vault):
         named = StateDir(Path(about.state_dir))
         if (identity := named.identity()) and identity.state_id == about.state_id:
             return named
-    base = platformdirs.user_data_path(APP, appauthor=False)
+    base = states_folder()
     folders = (StateDir(base / f"{vault.name[:40]}-{digest(vault, n, size=4)}") for n in count())
     return next(f for f in folders if not (known := f.identity()) or known.vault_path == str(vault))

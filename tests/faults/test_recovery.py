@@ -80,15 +80,15 @@ def test_an_empty_backup_restores_nothing(desk):
 @pytest.mark.parametrize("mishap", ["deleted", "cut off", "conflict copy"])
 def test_the_backup_heals_and_is_never_shortened(desk, mishap):
     before = study(desk)
-    (file,) = (desk.vault / "Reviews/Backup").iterdir()
-    left = file.read_bytes()[:-200] if mishap == "cut off" else file.read_bytes()
+    file = min((desk.vault / "Reviews/Backup").iterdir())
+    left = file.read_bytes()[:-100] if mishap == "cut off" else file.read_bytes()
     file.write_bytes(left)
     if mishap == "deleted":
         file.unlink()
     if mishap == "conflict copy":
         shutil.copy(file, file.with_name("2026-03.jsonl (conflicted copy).gz"))
     desk.run()
-    assert mishap == "deleted" or file.read_bytes().startswith(left)
+    assert mishap == "deleted" or file.read_bytes() == left
     desk.lose_journal()
     desk.run()
     assert (desk.cards(), desk.history()) == before

@@ -50,13 +50,13 @@ def test_forty_days_are_restored_from_the_graph_alone(desk, engine):
 def test_facts_that_the_graph_set_aside_can_be_brought_back(desk):
     desk.skipped_jobs = (TrainingJob,)
     desk.draw(node("cell", colour=GREEN))
-    older = {file: file.read_bytes() for file in desk.vault.glob("Reviews/Backup/*")}
+    older = set(desk.vault.glob("Reviews/Backup/*"))
     desk.now += timedelta(minutes=5)
     desk.colour("cell", RED)
     history = desk.history()
     (desk.vault / BIOLOGY).unlink()
-    for file, data in older.items():
-        file.write_bytes(data)
+    for file in set(desk.vault.glob("Reviews/Backup/*")) - older:
+        file.unlink()
     desk.json("restore", "--from", "backup")
     desk.run()
     assert desk.history() == history[:1]

@@ -43,6 +43,7 @@ grading:
   # For the model grader: a Hugging Face name, or a folder.
   model: {name: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli}
   # For the llm grader. key_env names the environment variable that holds the key, if any.
+  # A server, or a model of your choice, needs `canvas-daemon approve`.
   llm:
     url: http://localhost:11434/v1
     model:
@@ -89,6 +90,7 @@ graph:
   # embedded or neo4j.
   backend: embedded
   # For neo4j. password_env names the environment variable that holds the password.
+  # A server, or an embedding model, needs `canvas-daemon approve`.
   uri: bolt://localhost:7687
   user: neo4j
   password_env: NEO4J_PASSWORD

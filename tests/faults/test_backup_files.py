@@ -134,6 +134,5 @@ def test_ten_years_of_heavy_study_leave_few_files():
         for batch in range(12):
             sizes[f"{to_datetime(now):%Y%m%d}-10{batch:02}00-{0:016x}.jsonl.gz"] = 2500
         most = max(most, len(sizes))
-    print(most, len(sizes))
-    assert most <= 100
+    assert most <= 92
     assert max(sizes.values()) <= 4_000_000

@@ -94,6 +94,8 @@ def test_what_happens_while_new_weights_are_rehearsed_still_counts(desk, meanwhi
     elif meanwhile == "new settings":
         desk.configure(fsrs={"desired_retention": 0.7})
     else:
+        for file in desk.vault.glob("Reviews/Backup/*"):
+            file.unlink()
         for file, data in backup.items():
             file.write_bytes(data)
         desk.json("restore", "--from", "backup")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from canvas_daemon.errors import NewerFormatError
+from canvas_daemon.errors import NewerFormatError, ProblemError
 from canvas_daemon.study.days import Instant, to_datetime
 from canvas_daemon.study.facts import Entry
 from canvas_daemon.study.newer import refusing_newer
@@ -80,23 +80,26 @@ def merge(root: Path, parts: Sequence[str]) -> dict[str, int]:
         merged = _write(root, begun_at(parts[0]) or "", lines())
     except _DAMAGE:  # A part has changed under us.
         return {}
-    if merged and all(is_whole(root, name) for name in merged):
-        for part in parts:
-            ReviewsFolder(root).delete(f"{BACKUP}/{part}")
+    if not merged or not all(is_whole(root, name) for name in merged):
+        return {}
+    for part in parts:
+        ReviewsFolder(root).delete(f"{BACKUP}/{part}")
     return merged
 
 
 def _write(root: Path, stamp: str, lines: Iterator[bytes]) -> dict[str, int]:
     if not (first := next(lines, None)):
         return {}
-    packed = _packed(chain([first], lines))
-    while True:
-        # By chance alone: a name that is free here may be waiting in a stash or on another branch.
-        name = f"{stamp}-{secrets.token_hex(8)}.jsonl.gz"
-        if ReviewsFolder(root).create(f"{BACKUP}/{name}", packed):
-            with suppress(FileNotFoundError):
-                return {name: (root / BACKUP / name).stat().st_size}
-            return {name: 0}
+    # By chance, since a name that is free here may be waiting in a stash or on another branch.
+    name = f"{stamp}-{secrets.token_hex(8)}.jsonl.gz"
+    try:
+        ReviewsFolder(root).create(f"{BACKUP}/{name}", _packed(chain([first], lines)))
+    except ProblemError as problem:
+        what, remedy = problem.messages  # With each try's name it would be a new problem each time.
+        raise ProblemError(what.given(path=f"{BACKUP}/"), remedy) from problem
+    with suppress(FileNotFoundError):
+        return {name: (root / BACKUP / name).stat().st_size}
+    return {name: 0}
 
 
 def _packed(lines: Iterable[bytes]) -> Iterator[bytes]:

@@ -116,6 +116,14 @@ def test_a_merge_that_is_cut_short_loses_nothing(desk, monkeypatch, deletions):
     assert sum(name.startswith("20260302") for name in files(desk)) == 1
 
 
+def test_a_backup_that_cannot_be_written_stays_one_problem(desk):
+    desk.write("Reviews/Backup", "in the way")
+    desk.draw(node("cell", colour=RED))
+    (problem,) = desk.status().problems
+    desk.wait(minutes=5)
+    assert desk.status().problems == [problem]
+
+
 def test_the_first_releases_monthly_files_stay_as_they_are(tmp_path):
     desk, _ = unpack(1, tmp_path)
     monthly = files(desk)

@@ -43,7 +43,7 @@ def reviews_go_on_while_the_vault_cannot_be_written(folder, cause):
         filler.unlink()
     assert len(desk.wait(minutes=1)) == len(desk.offers()) == 1
     assert desk.problems() == []
-    assert list(desk.vault.rglob(".*")) == []
+    assert [file.name for file in desk.vault.rglob(".*")] == [".gitignore"]
 
 
 def a_review_waits_in_its_canvas_while_the_journals_disk_is_full(folder, cause):

@@ -95,4 +95,4 @@ def test_nothing_is_lost_doubled_or_half_written(desk):
     assert len(on_disk) == len(set(on_disk))
     assert recent <= set(on_disk) <= set(published)
     strays = [*desk.vault.rglob(".*"), *desk.state.rglob("*.tmp"), *desk.state.glob("journal.new*")]
-    assert strays == []
+    assert strays == [desk.vault / "Reviews/.gitignore"]

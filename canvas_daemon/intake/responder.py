@@ -56,26 +56,31 @@ class Responder:
         corrected = [each for each in self.responses(account.undone, at) if _is_answer(each)]
         cards = {each.card for each in corrected}
         taken_back = [r for r in self.responses(undone, account.parent_at) if r.card not in cards]
-        instead: dict[AssumptionKind, Iterable[Response]] = {
-            "not_counted": (r for r in held if _is_answer(r)),
-            "kept": (r for r in held if _is_withdrawal(r)),
-            "counted": self._reversals(account.doubtful, at),
-            "taken_back": (r for r in corrected + taken_back if _is_answer(r)),
-        }
-        assumptions = [
-            Assumption(
-                kind, self._path, self._now, responses, last_digest if kind == "counted" else ""
-            )
-            for kind, each in instead.items()
-            if (responses := tuple(replace(response, copy=None) for response in each))
-        ]
         doubtful = {change.after.slot for change in account.doubtful}
-        others = (change for change in account.repeated if change.after.slot not in doubtful)
-        if reversals := tuple(replace(each, copy=None) for each in self._reversals(others, at)):
-            assumptions.append(
-                Assumption("counted", self._path, self._now, reversals, is_minor=True)
-            )
-        return given, assumptions
+        repeated = (change for change in account.repeated if change.after.slot not in doubtful)
+        lacking = filter(_is_answer, self.responses(account.lacking, at))
+        assumptions = [
+            self._assumed("not_counted", filter(_is_answer, held)),
+            self._assumed("kept", filter(_is_withdrawal, held)),
+            self._assumed(
+                "counted", self._reversals(account.doubtful, at), disproved_by=last_digest
+            ),
+            self._assumed("taken_back", filter(_is_answer, corrected + taken_back)),
+            self._assumed("counted", self._reversals(repeated, at), is_minor=True),
+            self._assumed("not_counted", lacking, is_minor=True),
+        ]
+        return given, [each for each in assumptions if each.instead]
+
+    def _assumed(
+        self,
+        kind: AssumptionKind,
+        instead: Iterable[Response],
+        *,
+        disproved_by: str = "",
+        is_minor: bool = False,
+    ) -> Assumption:
+        responses = tuple(replace(each, copy=None) for each in instead)
+        return Assumption(kind, self._path, self._now, responses, disproved_by, is_minor=is_minor)
 
     def responses(self, changes: Iterable[Change], at: Instant) -> list[Response]:
         return [each for change in changes for each in self._responses(change, at)]

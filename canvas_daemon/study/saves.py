@@ -62,6 +62,8 @@ class Account(NamedTuple):
     """Those that go back to any earlier marks, in a save with other changes, as sync brings."""
     held: Sequence[Change] = ()
     """Not counted, because sync or a restore explains them."""
+    lacking: Sequence[Change] = ()
+    """Where a copy still shows its parent's marks, which its learner may have gone back to."""
     undone: Sequence[Change] = ()
     can_take_back: bool = False
     overwritten: Overwritten | None = None
@@ -78,9 +80,10 @@ def account_of_copy(save: Save) -> Account:
         account = Account(parent.version.at, held=() if save.exact else save.changes_from(parent))
     else:
         account = _fork(save, parent)
-    own = _slots(account.counted)
+    own = _slots((*account.counted, *account.held))
     lacking = [each for each in save.changes_from(save.last) if each.after.slot not in own]
-    return account._replace(overwritten=_overwritten(lacking, save.now, one_by_one=True))
+    overwritten = _overwritten(lacking, save.now, one_by_one=True)
+    return account._replace(lacking=() if save.mtime_is_known else lacking, overwritten=overwritten)
 
 
 def account_of_save(

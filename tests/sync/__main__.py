@@ -27,6 +27,7 @@ def figures(counts):
     rows = {name: f"{counts[name]:,}" for name in ("steps", "saves", "intended reviews", "notices")}
     for part, whole in (
         ("never arrived", "intended reviews"),
+        ("inventions like a review", "intended reviews"),
         ("saves with a notice", "saves"),
         ("wrong notices", "notices"),
         ("mended", "wrong notices"),
@@ -39,7 +40,7 @@ def figures(counts):
         rows[f"  {kind}"] = f"{made:,} notices, {wrong:,} wrong, {mended:,} mended"
     for name in ("silent loss", "silent invention", "silent misordering", "broken episodes"):
         rows[name] = f"{counts[name]:,}"
-    return "\n".join(f"{name:<22}{value}" for name, value in rows.items())
+    return "\n".join(f"{name:<26}{value}" for name, value in rows.items())
 
 
 def main():

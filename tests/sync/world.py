@@ -24,6 +24,18 @@ class Failure(NamedTuple):
         return f"Seed {self.seed}: silent {self.kind} ({self.circumstances})\n{self.trace}"
 
 
+def _one_card_recoloured(old, new):
+    """The card whose colour is all that a fresh save changes. Any review leaves just that."""
+    if not old or old.nodes.keys() != new.nodes.keys() or new.mtime < old.mtime:
+        return set()
+    pairs = [
+        (old.nodes[n], node) for n, node in new.nodes.items() if old.nodes[n].line != node.line
+    ]
+    if len(pairs) != 1 or len({str(node.fields | {"color": ""}) for node in pairs[0]}) != 1:
+        return set()
+    return {pairs[0][1].card}
+
+
 class Phone:
     def __init__(self):
         self.files = {}
@@ -47,6 +59,7 @@ class World:
         self.doing = "starting"
         self.archived = {}
         self.last_saved_at = self.now
+        self._like_a_review = set()
         self._last_read, self._card_ids, self._recorded = {}, {}, {}
         self._known_notices, self._new_notices, self._in_doubt = set(), [], set()
 
@@ -74,6 +87,7 @@ class World:
         for path, version in saved.items():
             is_typed |= any(n.marks[1] for n in version.nodes.values() if not n.seen)
             replaced = [self._last_read[p] for p in (path, version.copy_of) if p in self._last_read]
+            self._like_a_review |= _one_card_recoloured(self._last_read.get(path), version)
             cards |= self.intentions.witness(version, replaced)
         self._last_read |= saved
         self.counts["saves"] += len(saved)
@@ -116,8 +130,12 @@ class World:
             differences = self._differences(card)
             if differences and card in named:
                 self._in_doubt.add(card)
+            elif card in self._like_a_review and [d.kind for d in differences] == ["invention"]:
+                self.counts["inventions like a review"] += 1
+                self.intentions.pardon(differences[0])
             elif differences:
                 self._fail(card, differences)
+        self._like_a_review.clear()
         return len({notice.file for notice in notices})
 
     def _read_history(self):

@@ -1,6 +1,5 @@
 """Answering what was read from files, with the assumptions that it rests on."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -11,10 +10,7 @@ from canvas_daemon.journal.journal import Journal
 from canvas_daemon.study.answering import Decision, Judge
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import Corrected, Review
-from canvas_daemon.study.ids import unused_id
 from canvas_daemon.study.responses import Assumption, Rated, Response, Reverted
-
-log = logging.getLogger(__name__)
 
 
 def answer_all(
@@ -39,9 +35,7 @@ def answer_all(
         cards = {each.card for each in assumption.instead if would_count(journal, judge, each, now)}
         if cards:
             that_count = tuple(each for each in assumption.instead if each.card in cards)
-            id_ = unused_id(journal.assumptions.exists, assumption.file, now, *sorted(cards))
-            journal.assumptions.put(replace(assumption, instead=that_count, id=id_))
-            log.info("Assumed %s for %d cards in %s.", assumption.kind, len(cards), assumption.file)
+            journal.assumptions.add(replace(assumption, instead=that_count))
 
 
 def _may_merge(response: Response) -> bool:

@@ -18,9 +18,17 @@ from canvas_daemon.locales import msg
 from canvas_daemon.study.answering import Judge, continues
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import SECOND, Instant
-from canvas_daemon.study.facts import Answered, Assessment, Review, TypedAnswer, Verdict
+from canvas_daemon.study.facts import Answered, Assessment, Graded, Review, TypedAnswer, Verdict
 from canvas_daemon.study.ratings import Rating
-from canvas_daemon.study.responses import Gesture, Rated, Response, Ungraded, Withdrawn
+from canvas_daemon.study.responses import (
+    Assumption,
+    Gesture,
+    Rated,
+    Response,
+    Typed,
+    Ungraded,
+    Withdrawn,
+)
 from canvas_daemon.workers.jobs import Job
 from canvas_daemon.workers.worker import Call
 
@@ -50,21 +58,11 @@ def grade_rested(journal: Journal, judge: Judge, config: Config, now: Instant) -
             tasks.append(task)
             continue
         with journal.transaction():
-            if (first := typed.before_feedback) and not continues(first.text, typed.text):
-                journal.append(Answered(now, replace(typed, assessment=first.assessment)))
-                # Wiping the text has taken its review back, if it is gone.
-                if all(each.offer != typed.offer for each in journal.reviews.of(typed.card)):
-                    _give(
-                        journal,
-                        judge,
-                        config,
-                        replace(typed, text=first.text),
-                        first.assessment,
-                        now,
-                    )
-                continue
-            journal.append(Answered(now, replace(typed, assessment=None)))
-            answer(journal, judge, _response(typed, Ungraded()), now)
+            if first := _typed_over(typed):
+                _keep_first_answer(journal, judge, config, typed, first, now)
+            else:
+                journal.append(Answered(now, replace(typed, assessment=None)))
+                answer(journal, judge, _response(typed, Ungraded()), now)
     if tasks and config.grading.grader == "builtin":
         journal.problems.clear(GradingJob.name)
         _record(journal, judge, config, tasks, _builtin_grades(tasks, config.grading), now)
@@ -114,9 +112,7 @@ def _builtin_grades(tasks: Sequence[_Task], settings: Grading) -> list[Grade]:
 
 def _task(journal: Journal, judge: Judge, typed: TypedAnswer) -> _Task | None:
     """None if there is no back to go by, or the back was showing when this was typed."""
-    if typed.before_feedback and not continues(typed.before_feedback.text, typed.text):
-        return None
-    if not (card := journal.cards.get(typed.card)):
+    if _typed_over(typed) or not (card := journal.cards.get(typed.card)):
         return None
     history = journal.reviews.of(card.id)
     own = [review for review in judge.on_the_day(history, typed.at) if review.offer == typed.offer]
@@ -133,6 +129,22 @@ def _task(journal: Journal, judge: Judge, typed: TypedAnswer) -> _Task | None:
     attempt = Attempt(card.face.front, references[0], typed.text, tuple(references[1:]))
     same = (rating for text, rating in accepted.items() if _plain(text) == _plain(typed.text))
     return _Task(typed, attempt, max(same, default=None))
+
+
+def _typed_over(typed: TypedAnswer) -> Graded | None:
+    first = typed.before_feedback
+    return first if first and not continues(first.text, typed.text) else None
+
+
+def _keep_first_answer(
+    journal: Journal, judge: Judge, config: Config, typed: TypedAnswer, first: Graded, now: Instant
+) -> None:
+    journal.append(Answered(now, replace(typed, assessment=first.assessment)))
+    if all(review.offer != typed.offer for review in journal.reviews.of(typed.card)):
+        # Wiping the text took its review back, which may also have been a fresh start.
+        _give(journal, judge, config, replace(typed, text=first.text), first.assessment, now)
+        anew = tuple(_response(replace(typed, text=text), Typed()) for text in ("", typed.text))
+        journal.assumptions.add(Assumption("not_counted", typed.file, now, anew, is_minor=True))
 
 
 def _accepted(card: Card, reviews: Sequence[Review]) -> dict[str, Rating]:

@@ -58,9 +58,9 @@ class Responder:
         taken_back = [r for r in self.responses(undone, account.parent_at) if r.card not in cards]
         doubtful = {change.after.slot for change in account.doubtful}
         repeated = (change for change in account.repeated if change.after.slot not in doubtful)
-        lacking = filter(_is_answer, self.responses(account.lacking, at))
+        lacking = _as_reviews(self.responses(account.lacking, at))
         assumptions = [
-            self._assumed("not_counted", filter(_is_answer, held)),
+            self._assumed("not_counted", _as_reviews(held)),
             self._assumed("kept", filter(_is_withdrawal, held)),
             self._assumed(
                 "counted", self._reversals(account.doubtful, at), disproved_by=last_digest
@@ -130,6 +130,15 @@ class Responder:
             return False
         same_day = self._calendar.day(change.before.typed_at) == self._calendar.day(at)
         return same_day or not new or without_links(old) != without_links(new)
+
+
+def _as_reviews(responses: Iterable[Response]) -> Iterator[Response]:
+    """Asked for by the learner, a rating in a card's source is no correction of another."""
+    for response in filter(_is_answer, responses):
+        gesture = response.gesture
+        if isinstance(gesture, Rated) and not response.offer and gesture.verdict.score is None:
+            gesture = replace(gesture, is_separate=True)
+        yield replace(response, gesture=gesture)
 
 
 def _is_answer(response: Response) -> bool:

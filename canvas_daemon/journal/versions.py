@@ -1,9 +1,12 @@
 """The versions that each family of files has been through, and what was assumed about them."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from canvas_daemon.journal.table import Table, encode
 from canvas_daemon.study.days import DAY, Instant
+from canvas_daemon.study.ids import unused_id
 from canvas_daemon.study.responses import Assumption
 from canvas_daemon.study.versions import Snapshot, Version, changed_from
 
@@ -71,8 +74,10 @@ class Assumptions(Table):
         """Grows with each one that is made or reversed. Zero while there are none."""
         return int(self._column("SELECT coalesce(max(rowid), 0) FROM assumptions")[0])
 
-    def exists(self, id_: str) -> bool:
-        return bool(self._column("SELECT 1 FROM assumptions WHERE id = ?", id_))
+    def add(self, assumption: Assumption) -> None:
+        taken = partial(self._column, "SELECT 1 FROM assumptions WHERE id = ?")
+        id_ = unused_id(taken, assumption.file, assumption.at, *assumption.cards)
+        self.put(replace(assumption, id=id_))
 
     def put(self, assumption: Assumption) -> None:
         query = "INSERT OR REPLACE INTO assumptions VALUES (?, ?, ?)"

@@ -108,3 +108,11 @@ def test_typing_on_after_a_pause_corrects_the_grade(desk, texts):
     desk.draw(CARD)
     typed(desk, next_offer(desk, 1), *texts)
     assert desk.stories() == ["E"]
+
+
+def test_a_fresh_start_after_wiping_is_one_tick_away(desk):
+    desk.draw(CARD)
+    typed(desk, next_offer(desk, 1), "Perth", "", "Canberra")
+    desk.reverse_the_last_assumption()
+    desk.wait(minutes=1)
+    assert desk.stories() == ["E"]

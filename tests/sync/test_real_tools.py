@@ -199,8 +199,6 @@ def test_a_week_through_a_git_remote(desk, tmp_path):
     desktop, phone = Device(desk, desk.vault), Device(desk, tmp_path / "phone")
     git = Git(desktop, phone, tmp_path / "remote.git")
     desk.run()
-    # TODO: drop the next line once a pass writes this file and backup files no longer change.
-    desk.write("Reviews/.gitignore", "Today.md\nCharts/\nMaps/\nBackup/\n")
     play_the_week(desk, desktop, phone, git)
 
     # Sunday's two reviews on the desktop are not committed yet.

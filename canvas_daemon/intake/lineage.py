@@ -70,8 +70,10 @@ class Lineage:
         versions.note_mtime(self._digest, self._reading.saved_at)
         if last is None:
             self._journal.appearances.forget_state(file_state(self._comparison.present))
-        elif self._digest == last.digest and not self._is_new:
-            return record
+        elif self._digest == last.digest:
+            if not self._is_new:
+                return record
+            at = last.at  # A copy or a new name is no later save.
         path, is_undo = self._reading.path, bool(account.undone)
         version = Version(0, path, self._digest, at, last.id if last else 0, rated, is_undo)
         id_ = versions.add(version, self._snapshot)

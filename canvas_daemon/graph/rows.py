@@ -24,6 +24,7 @@ SOURCE = "canvas-daemon"
 _RELATION_NAMES = {"edge": "LEADS_TO", "group": "IS_IN", "mentions": "CITES", "shows": "SHOWS"}
 _SPACE_OR_CONTROL = re.compile(r"[\s\x00-\x1f]+")
 _LONGEST_NAME = 500  # Neo4j indexes names, and refuses a key of more than 8 kB.
+_LONGEST_FRONT, _LONGEST_BACK = 2000, 4000
 
 
 class Cursor(msgspec.Struct, frozen=True):
@@ -62,7 +63,14 @@ def checksum(contents: Iterable[str], start: int = 0) -> int:
 
 
 def card_text(card: Card) -> str:
-    return "\n\n".join(filter(None, (card.face.front, card.back)))
+    """Shortened, because many cards may share one text. The episodes hold all of it."""
+    sides = _ends_of(card.face.front, _LONGEST_FRONT), _ends_of(card.back or "", _LONGEST_BACK)
+    return "\n\n".join(filter(None, sides))
+
+
+def _ends_of(text: str, most: int) -> str:
+    """Under a long heading, what tells a card from its siblings comes last."""
+    return text if len(text) <= most else f"{text[: most * 3 // 4]} … {text[-most // 4 :]}"
 
 
 def card_wording(card: Card) -> tuple[str, str]:

@@ -53,7 +53,7 @@ def settle_cards(journal: Journal, batch: Batch) -> bool:
         if (card.mark, card.score) != (seen.mark, seen.score):
             journal.append(CardMarked(now, card.id, seen.mark, seen.score))
         if (card.face, card.content) != (seen.face, seen.content):
-            journal.cards.put(seen, pending=True)
+            journal.cards.reword(seen)
     return any_retired
 
 
@@ -62,6 +62,7 @@ def record_rewording(journal: Journal) -> None:
     with journal.transaction():
         for seen in journal.cards.pending():
             journal.append(seen)
+        journal.texts.sweep()
 
 
 def _rejoin_copies(journal: Journal, batch: Batch) -> set[str]:
@@ -119,9 +120,8 @@ def _absorb(journal: Journal, newer: Card, card: Card, batch: Batch) -> bool:
 
 def _retire(journal: Journal, card_id: str, now: Instant) -> None:
     if (card := journal.cards.get(card_id)) and card.active:
-        for seen in journal.cards.pending():
-            if seen.card == card_id:
-                journal.append(seen)
+        for seen in journal.cards.pending_of(card_id):
+            journal.append(seen)
         for link in journal.cards.links_from([card_id]):
             journal.append(Unlinked(now, link))
         journal.append(CardDormant(now, card_id))

@@ -1,16 +1,19 @@
 """Each card and offer in each file, with the marks that were last seen on it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
 
 from canvas_daemon.journal.files import Files
-from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.journal.table import ANY_OF, as_list, encode
+from canvas_daemon.journal.texts import TableWithTexts
 from canvas_daemon.study.appearances import Appearance, FileRecord, Marks
-from canvas_daemon.study.facts import CardSeen
+from canvas_daemon.study.facts import CardSeen, Face
 
 
-class Appearances(Table):
+class Appearances(TableWithTexts):
     def in_file(self, path: str) -> list[Appearance]:
-        return self._all(Appearance, "SELECT body FROM appearances WHERE file = ?", path)
+        return self._where("file = ?", path)
 
     def of_cards_in(self, path: str) -> list[Appearance]:
         """Those that are in the file now."""
@@ -18,15 +21,17 @@ class Appearances(Table):
 
     def of(self, subject: str) -> list[Appearance]:
         """Everywhere that a card (in its sources) or an offer has been seen."""
-        return self._all(Appearance, "SELECT body FROM appearances WHERE subject = ?", subject)
+        return self._where("subject = ?", subject)
 
     def with_anchor(self, anchors: Iterable[str]) -> list[Appearance]:
-        query = f"SELECT body FROM appearances WHERE content IS NOT NULL AND anchor {ANY_OF}"
-        return self._all(Appearance, query, as_list(anchors))
+        return self._where(f"content IS NOT NULL AND anchor {ANY_OF}", as_list(anchors))
 
     def with_content(self, contents: Iterable[str]) -> list[Appearance]:
-        query = f"SELECT body FROM appearances WHERE content IS NOT NULL AND content {ANY_OF}"
-        return self._all(Appearance, query, as_list(contents))
+        return self._where(f"content IS NOT NULL AND content {ANY_OF}", as_list(contents))
+
+    def _where(self, condition: str, *values: object) -> list[Appearance]:
+        stored = self._all(Appearance, f"SELECT body FROM appearances WHERE {condition}", *values)
+        return [_with_face(each, self._texts.whole) for each in stored]
 
     def put(self, appearance: Appearance) -> None:
         self._run(
@@ -36,7 +41,7 @@ class Appearances(Table):
             appearance.part,
             appearance.offer or appearance.card,
             appearance.content or None,
-            encode(appearance),
+            encode(_with_face(appearance, self._texts.packed)),
         )
 
     def remove(self, appearance: Appearance) -> None:
@@ -70,3 +75,8 @@ class Appearances(Table):
     def remember_states(self, digests: Iterable[str]) -> None:
         rows = [(digest,) for digest in digests]
         self._db.executemany("INSERT OR IGNORE INTO states VALUES (?)", rows)
+
+
+def _with_face(appearance: Appearance, convert: Callable[[Face], Face]) -> Appearance:
+    face = appearance.face and convert(appearance.face)
+    return appearance if face is appearance.face else replace(appearance, face=face)

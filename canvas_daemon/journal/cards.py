@@ -6,7 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 from canvas_daemon.errors import CommandError
-from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.journal.table import ANY_OF, as_list, encode
+from canvas_daemon.journal.texts import TableWithTexts, Texts
 from canvas_daemon.study.cards import Card, Memory
 from canvas_daemon.study.facts import CardMarked, CardSeen, Link
 
@@ -22,7 +23,7 @@ class AmbiguousCardError(CommandError):
     """The name fits several cards."""
 
 
-class Cards(Table):
+class Cards(TableWithTexts):
     def get(self, card: str) -> Card | None:
         return next(iter(self._where("id = ?", card)), None)
 
@@ -79,15 +80,23 @@ class Cards(Table):
         return int(active), int(dormant), files
 
     def last_seen(self) -> list[CardSeen]:
-        return self._all(CardSeen, "SELECT body FROM cards")
+        return self._seen("true")
 
     def links_from(self, cards: Iterable[str]) -> list[Link]:
         return self._all(Link, f"SELECT body FROM links WHERE card {ANY_OF}", as_list(cards))
 
     def pending(self) -> list[CardSeen]:
-        return self._all(CardSeen, "SELECT body FROM cards WHERE pending")
+        return self._seen("pending")
+
+    def pending_of(self, card: str) -> list[CardSeen]:
+        return self._seen("pending AND id = ?", card)
+
+    def reword(self, seen: CardSeen) -> None:
+        """It is pending until it is appended as a fact."""
+        self.put(replace(seen, face=self._texts.packed(seen.face)), pending=True)
 
     def put(self, seen: CardSeen, *, pending: bool = False) -> None:
+        """Takes a fact as it is stored."""
         self._run(
             "INSERT INTO cards (id, anchor, file, active, body, pending)"
             " VALUES (?1, ?2, ?3, true, ?4, ?5) ON CONFLICT (id)"
@@ -95,7 +104,7 @@ class Cards(Table):
             seen.card,
             seen.anchor,
             seen.file,
-            encode(seen),
+            encode(replace(seen, chunks={}) if seen.chunks else seen),
             pending,
         )
 
@@ -133,16 +142,21 @@ class Cards(Table):
     def unlink(self, link: Link) -> None:
         self._run("DELETE FROM links WHERE card = ? AND body = ?", link.card, encode(link))
 
+    def _seen(self, condition: str, *values: object) -> list[CardSeen]:
+        stored = self._all(CardSeen, f"SELECT body FROM cards WHERE {condition}", *values)
+        return [replace(seen, face=self._texts.whole(seen.face)) for seen in stored]
+
     def _where(self, condition: str, *values: object) -> list[Card]:
         query = f"""
             SELECT body, active, suspended, answered_for, memory, (
                 SELECT approved_answer FROM reviews INDEXED BY reviews_approved
                 WHERE card = cards.id AND approved_answer IS NOT NULL ORDER BY at LIMIT 1
             ) FROM cards WHERE {condition} ORDER BY rowid"""
-        return [_card(*row) for row in self._db.execute(query, values)]
+        return [_card(self._texts, *row) for row in self._db.execute(query, values)]
 
 
 def _card(
+    texts: Texts,
     body: bytes,
     active: int,
     suspended: int,
@@ -156,7 +170,7 @@ def _card(
         file=seen.file,
         anchor=seen.anchor,
         part=seen.part,
-        face=seen.face,
+        face=texts.whole(seen.face),
         content=seen.content,
         first_learned=seen.first_learned,
         adopted=seen.adopted,

@@ -20,6 +20,7 @@ from canvas_daemon.journal.reviews import Reviews
 from canvas_daemon.journal.schema import TABLES
 from canvas_daemon.journal.statistics import Statistics
 from canvas_daemon.journal.table import Key, Meta
+from canvas_daemon.journal.texts import Texts
 from canvas_daemon.journal.versions import Assumptions, Versions
 from canvas_daemon.locales import msg
 from canvas_daemon.study import facts
@@ -53,12 +54,13 @@ class Journal:
         )
         self._db = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)
         self.facts = Facts(self._db, msg("The journal {path}", path=path))
-        self.cards = Cards(self._db)
-        self.reviews = Reviews(self._db)
+        self.texts = Texts(self._db)
+        self.cards = Cards(self._db, self.texts)
+        self.reviews = Reviews(self._db, self.texts)
         self.answers = Answers(self._db)
-        self.offers = Offers(self._db)
+        self.offers = Offers(self._db, self.texts)
         self.files = Files(self._db)
-        self.appearances = Appearances(self._db)
+        self.appearances = Appearances(self._db, self.texts)
         self.versions = Versions(self._db)
         self.assumptions = Assumptions(self._db)
         self.statistics = Statistics(self._db)
@@ -129,12 +131,15 @@ class Journal:
             yield
             return
         self._db.execute("BEGIN")
+        self.texts.forget()
         try:
             yield
             self._db.commit()
         except BaseException:
             self._db.rollback()
             raise
+        finally:
+            self.texts.forget()
 
     @contextmanager
     def in_bulk(self) -> Iterator[None]:
@@ -151,6 +156,8 @@ class Journal:
 
     def append(self, fact: Fact, rehearsal: Rehearsal | None = None) -> None:
         with self.transaction():
+            if isinstance(fact, facts.CardSeen):
+                fact = self.texts.as_fact(fact)
             self.facts.add(fact, None)
             self._derive(fact)
             if self._memories:
@@ -169,6 +176,7 @@ class Journal:
     def _derive(self, fact: Fact) -> None:
         match fact:
             case facts.CardSeen():
+                self.texts.keep(fact)
                 self.cards.put(fact)
             case facts.CardMarked():
                 self.cards.mark(fact)

@@ -70,6 +70,11 @@ STEPS: Mapping[int, tuple[str, ...]] = {
         )""",
         "DELETE FROM meta WHERE key = 'read_by'",
     ),
+    # Long texts are stored once. Those from before stay where they are.
+    6: (
+        "CREATE TABLE chunks (id TEXT PRIMARY KEY, loose INTEGER NOT NULL, data BLOB NOT NULL)",
+        "CREATE INDEX chunks_loose ON chunks (id) WHERE loose",
+    ),
 }
 """The statements that lead to each format from the one before. A released step never changes."""
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-from canvas_daemon.journal.table import ANY_OF, Key, Meta, Table, as_list, encode
+from canvas_daemon.journal.table import ANY_OF, Key, Meta, as_list, encode
+from canvas_daemon.journal.texts import TableWithTexts
 from canvas_daemon.study.days import Day, Instant
 from canvas_daemon.study.facts import Fired, Published
 from canvas_daemon.study.triggers import AHEAD, CRAM
 
 _CRAMS_ASKED = Key("crams_asked", list[str])
+_LARGEST_IN_PLACE = 100_000
 
 
-class Offers(Table):
+class Offers(TableWithTexts):
     def find(self, keys: Iterable[str]) -> dict[str, tuple[str, Instant]]:
         """The card and the time of each offer that is ours."""
         query = f"SELECT key, card, at FROM offers WHERE key {ANY_OF}"
@@ -96,10 +98,12 @@ class Offers(Table):
         return paths or []
 
     def intend(self, path: str, data: bytes, at: Instant) -> None:
-        self._run("INSERT INTO outbox VALUES (?, ?, ?)", path, data, at)
+        stored = self._texts.put(data) if len(data) > _LARGEST_IN_PLACE else data
+        self._run("INSERT INTO outbox VALUES (?, ?, ?)", path, stored, at)
 
     def intended(self) -> list[tuple[str, bytes, Instant]]:
-        return self._db.execute("SELECT path, data, at FROM outbox ORDER BY rowid").fetchall()
+        rows = self._db.execute("SELECT path, data, at FROM outbox ORDER BY rowid")
+        return [(path, self._texts.get(stored), at) for path, stored, at in rows]
 
     def written(self, path: str) -> None:
         self._run("DELETE FROM outbox WHERE path = ?", path)

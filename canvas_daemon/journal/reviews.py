@@ -1,12 +1,13 @@
 """The reviews that stand, after corrections and take-backs. Lists are oldest first."""
 
-from canvas_daemon.journal.table import ANY_OF, Table, as_list, encode
+from canvas_daemon.journal.table import ANY_OF, as_list, encode
+from canvas_daemon.journal.texts import TableWithTexts
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.facts import KEYED, Published, Review
 from canvas_daemon.study.ratings import Rating
 
 
-class Reviews(Table):
+class Reviews(TableWithTexts):
     def get(self, review_id: str) -> Review | None:
         return self._one(Review, "SELECT body FROM reviews WHERE id = ?", review_id)
 
@@ -17,7 +18,7 @@ class Reviews(Table):
     def accepted_for(self, card: str) -> dict[str, str]:
         """By the id of each review that accepted a typed answer, the back that the card had."""
         query = "SELECT id, accepted_for FROM reviews WHERE card = ? AND accepted_for NOT NULL"
-        return dict(self._db.execute(query, (card,)))
+        return {id_: self._texts.text(back) for id_, back in self._db.execute(query, (card,))}
 
     def of(self, card: str) -> list[Review]:
         return self._all(Review, "SELECT body FROM reviews WHERE card = ? ORDER BY at, seq", card)

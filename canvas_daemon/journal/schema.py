@@ -66,6 +66,10 @@ CREATE TABLE offers (
 ) WITHOUT ROWID;
 CREATE INDEX offers_by_card ON offers (card);
 
+-- Long texts. Those that are loose are in no fact yet.
+CREATE TABLE chunks (id TEXT PRIMARY KEY, loose INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE INDEX chunks_loose ON chunks (id) WHERE loose;
+
 CREATE TABLE links (card TEXT NOT NULL, body BLOB NOT NULL, PRIMARY KEY (card, body)) WITHOUT ROWID;
 
 -- What was last seen in the vault. A scan can rebuild these.

@@ -18,6 +18,7 @@ from canvas_daemon.vault import layout
 from canvas_daemon.workspace.setup import Setup
 
 _MOST_PER_SET = 1000  # More would be beyond Obsidian, and near what we refuse to read.
+_MOST_CHARACTERS = 4_000_000
 
 
 def load_of(journal: Journal, wants: Sequence[Want], day: Day) -> Load:
@@ -37,14 +38,14 @@ def offer(
     for wants in groups:
         trigger, load = wants[0].trigger, load_of(journal, wants, occasion.day)
         names = _free_names(journal.offers, setup.vault, trigger, setup.calendar.local(studied_at))
-        for start, name in zip(range(0, len(wants), _MOST_PER_SET), names, strict=False):
+        for batch, name in zip(_in_sets(wants), names, strict=False):
             items = [
                 Item(
                     digest(name, want.card.id, size=6),
                     want,
                     scheduler.intervals(want.card.id, want.card.memory, studied_at),
                 )
-                for want in wants[start : start + _MOST_PER_SET]
+                for want in batch
             ]
             sets.append(OfferSet(name, trigger, items, load))
     meanings: dict[str, str] = {}
@@ -59,6 +60,16 @@ def offer(
         journal.append(
             Published(now, name, trigger, occasion.day, meanings[name], offers, language)
         )
+
+
+def _in_sets(wants: Sequence[Want]) -> Iterator[Sequence[Want]]:
+    start = size = 0
+    for end, want in enumerate(wants, start=1):
+        face = want.card.face
+        size += len(face.front) + len(face.note or want.card.back or "")
+        if end - start == _MOST_PER_SET or size > _MOST_CHARACTERS or end == len(wants):
+            yield wants[start:end]
+            start, size = end, 0
 
 
 def _free_names(offers: Offers, vault: Path, trigger: int, at: datetime) -> Iterator[str]:

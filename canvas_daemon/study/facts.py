@@ -6,7 +6,7 @@ under another name.
 
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from canvas_daemon.locales import Message
 from canvas_daemon.study.days import Day, Instant
@@ -172,6 +172,8 @@ class CardSeen(Event, frozen=True, tag="card_seen"):
     """Which of the cards at its anchor this is, where there are several."""
     mark: str = ""
     score: int | None = None
+    chunks: dict[str, str] = field(default_factory=dict)
+    """As stored, a long front or back refers to chunks of text. These are the new ones, by id."""
 
 
 class CardMarked(Event, frozen=True, tag="card_marked"):

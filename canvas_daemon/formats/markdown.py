@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from canvas_daemon.formats.markdown_parser import LINKS, Span, blocks, spans
 
@@ -60,9 +60,7 @@ def without_tags(text: str, *tags: str) -> str:
     found = re.finditer(
         rf"[ \t]?(?<!\S)#(?:{'|'.join(tags)})(?![\w/-])", prose(text), re.IGNORECASE
     )
-    for tag in reversed(list(found)):
-        text = text[: tag.start()] + text[tag.end() :]
-    return text
+    return replaced(text, (Span("tag", *tag.span()) for tag in found), lambda _: "")
 
 
 def without_links(text: str) -> str:
@@ -77,41 +75,78 @@ def has_words(text: str) -> bool:
 
 
 def section(note: str, subpath: str) -> str | None:
-    """The whole note, the text under `#Heading` (or `#Heading#Below`), or a `#^block`."""
-    text: str | None = without_front_matter(note)
-    for step in filter(None, subpath.split("#")):
-        if text is not None:
-            text = _block(text, step) if step.startswith("^") else _under_heading(text, step)
-    return text and text.strip()
+    """For one section. Of several, ask one `Note`."""
+    return Note(note).section(subpath)
 
 
-def _under_heading(text: str, wanted: str) -> str | None:
-    start, level = None, 0
-    for token, first, last in blocks(prose(text)):
-        if token.type != "heading_open" or text[first] != "#" or len(text[first:last].split()) < 2:
-            continue
-        if start is not None:
-            if len(token.markup) <= level:
-                return text[start:first]
-        elif _link_form(text[first:last].lstrip("#")) == _link_form(wanted):
-            start, level = last, len(token.markup)
-    return None if start is None else text[start:]
+class Note:
+    """Parsed once, however many of its sections are asked for."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._below: dict[str, Note | None] = {}
+
+    def section(self, subpath: str) -> str | None:
+        """The whole note, the text under `#Heading` (or `#Heading#Below`), or a `#^block`."""
+        note: Note | None = self._body
+        for step in filter(None, subpath.split("#")):
+            note = note and note._step(step)
+        return note and note._stripped
+
+    def _step(self, step: str) -> "Note | None":
+        if step not in self._below:
+            if step.startswith("^"):
+                text = self._blocks.get(step)
+            else:
+                under = self._headings.get(_link_form(step))
+                text = self._text[under] if under else None
+            self._below[step] = None if text is None else Note(text)
+        return self._below[step]
+
+    @cached_property
+    def _body(self) -> "Note":
+        return Note(without_front_matter(self._text))
+
+    @cached_property
+    def _stripped(self) -> str:
+        return self._text.strip()
+
+    @cached_property
+    def _headings(self) -> dict[tuple[str, ...], slice]:
+        """What is under the first heading of each name."""
+        text, under = self._text, dict[tuple[str, ...], slice]()
+        unended: list[tuple[int, tuple[str, ...]]] = []
+        for token, first, last in blocks(prose(text)):
+            line = text[first:last] if token.type == "heading_open" else ""
+            if not line.startswith("#") or len(line.split()) < 2:
+                continue
+            while unended and unended[-1][0] >= len(token.markup):
+                _, name = unended.pop()
+                under[name] = slice(under[name].start, first)
+            if (name := _link_form(line.lstrip("#"))) not in under:
+                under[name] = slice(last, None)
+                unended.append((len(token.markup), name))
+        return under
+
+    @cached_property
+    def _blocks(self) -> dict[str, str]:
+        """By id. An id on a line of its own names the block before it."""
+        text, found = self._text, dict[str, str]()
+        masked, before, outermost = prose(text), "", ""
+        for token, start, end in blocks(masked):
+            if not token.level:
+                is_heading = token.type == "heading_open"
+                before, outermost = outermost, "" if is_heading else text[start:end]
+            words = masked[start:end].split() if token.tag in ("p", "blockquote") else []
+            if words and words[-1].startswith("^"):
+                own = text[start:end].rstrip().removesuffix(words[-1]).strip()
+                found.setdefault(words[-1], own or before)
+        return found
 
 
-def _link_form(heading: str) -> list[str]:
+def _link_form(heading: str) -> tuple[str, ...]:
     """Obsidian drops most punctuation from a heading when it links to it."""
-    return re.findall(r"\w+", heading.casefold()) or heading.split()
-
-
-def _block(text: str, block_id: str) -> str | None:
-    """An id on a line of its own names the block before it."""
-    masked, before, outermost = prose(text), "", ""
-    for token, start, end in blocks(masked):
-        if not token.level:
-            before, outermost = outermost, "" if token.type == "heading_open" else text[start:end]
-        if token.tag in ("p", "blockquote") and masked[start:end].split()[-1:] == [block_id]:
-            return text[start:end].rstrip().removesuffix(block_id).strip() or before
-    return None
+    return tuple(re.findall(r"\w+", heading.casefold()) or heading.split())
 
 
 def link_to(target: str, label: str = "", *, embed: bool = False) -> str:

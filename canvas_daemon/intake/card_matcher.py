@@ -1,7 +1,7 @@
 """Matching the sightings in one file to cards, and making cards of those that are new."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,6 +10,7 @@ from canvas_daemon.intake.comparison import Comparison, with_attempts
 from canvas_daemon.study import identity
 from canvas_daemon.study.appearances import Appearance, Change, Marks, Sighting
 from canvas_daemon.study.ids import unused_id
+from canvas_daemon.study.twins import Twins
 
 
 class CardMatcher:
@@ -33,47 +34,71 @@ class CardMatcher:
         self._by_anchor: dict[str, list[Appearance]] = defaultdict(list)
         for appearance in before:
             self._by_anchor[appearance.anchor].append(appearance)
+        self._latest = {
+            anchor: sorted(each, key=lambda a: (a.live, a.marked_at), reverse=True)
+            for anchor, each in self._by_anchor.items()
+        }
 
     def match(self, sightings: Sequence[Sighting]) -> list[tuple[str, str]]:
         """Returns the anchor and mark of each marked sighting that is no card."""
         self._follow_renamed_parts(sightings)
         strangers = [sighting for sighting in sightings if not self._match_known(sighting)]
-        if not strangers:
-            return []
-        namesakes, twins = defaultdict(list), defaultdict(list)
-        for appearance in self._journal.appearances.with_anchor(s.anchor for s in strangers):
-            if appearance.file != self._comparison.path:
-                namesakes[appearance.anchor].append(appearance)
-        for appearance in self._journal.appearances.with_content(s.content for s in strangers):
-            twins[appearance.content].append(appearance)
-        in_copy = identity.is_copy(sightings, (p for each in namesakes.values() for p in each))
-        trusted = {
-            anchor: appearances
-            for anchor, appearances in namesakes.items()
-            if in_copy or identity.is_random_id(anchor)
-        }
-        copied = self._cards_of_copies(strangers, trusted)
+        self._tell_twins()
+        decoration = self._match_strangers(strangers, sightings) if strangers else []
+        self._tell_twins()
+        return decoration
+
+    def _match_strangers(
+        self, strangers: Sequence[Sighting], sightings: Sequence[Sighting]
+    ) -> list[tuple[str, str]]:
+        path, anchors = self._comparison.path, {each.anchor for each in strangers}
+        at_anchors = [each for each in sightings if each.anchor in anchors]
+        twins = self._twins({each.content for each in at_anchors})
+        in_copy = any(twins[each.content].has_copy(each.key, path) for each in at_anchors)
+        trusted = (each for each in anchors if in_copy or identity.is_random_id(each))
+        namesakes = defaultdict(list)
+        originals: dict[tuple[str, str], Appearance] = {}
+        for each in self._journal.appearances.with_anchor(trusted):
+            if each.file != path:
+                namesakes[each.anchor].append(each)
+                if each.card not in self._batch.created:
+                    originals.setdefault((each.anchor, each.marks.mark), each)
+        copied = self._cards_of_copies(strangers, namesakes)
         decoration = []
         for sighting in strangers:
-            copies, same = trusted.get(sighting.anchor, []), twins[sighting.content]
-            if card := copied.get(sighting.key) or identity.by_content(
-                sighting.marks, same, self._is_placed
-            ):
+            same, marks = twins[sighting.content], sighting.marks
+            if card := copied.get(sighting.key) or same.vanished_card(marks, self._is_placed):
                 self._arrive(sighting, card, None)
             elif sighting.qualifies:
-                self._create(sighting, [*copies, *same])
-            elif sighting.marks.mark:
-                decoration.append((sighting.anchor, sighting.marks.mark))
+                original = originals.get((sighting.anchor, marks.mark))
+                self._create(sighting, original or same.original(marks.mark))
+            elif marks.mark:
+                decoration.append((sighting.anchor, marks.mark))
         return decoration
+
+    def _twins(self, contents: Collection[str]) -> Mapping[str, Twins]:
+        """Each content is looked up once in a batch, however many files have it."""
+        twins = self._batch.twins
+        found = {content: list[Appearance]() for content in contents if content not in twins}
+        for appearance in self._journal.appearances.with_content(found):
+            found[appearance.content].append(appearance)
+        twins.update((key, Twins(each, self._batch.created)) for key, each in found.items())
+        return twins
+
+    def _tell_twins(self) -> None:
+        for appearance in self._comparison.present:
+            if twins := self._batch.twins.get(appearance.content):
+                twins.add(appearance)
 
     def _cards_of_copies(
         self, strangers: Sequence[Sighting], namesakes: Mapping[str, Sequence[Appearance]]
     ) -> dict[tuple[str, str], str]:
         """By key, from the same anchors in other files, where a part may be renamed."""
-        cards, unmatched = {}, defaultdict(list)
+        cards, unmatched, by_key = {}, defaultdict(list), defaultdict(list)
+        for namesake in (p for each in namesakes.values() for p in each):
+            by_key[namesake.key].append(namesake)
         for sighting in (each for each in strangers if each.anchor in namesakes):
-            copies = [p for p in namesakes[sighting.anchor] if p.part == sighting.part]
-            if card := identity.by_anchor(sighting, copies):
+            if card := identity.by_anchor(sighting, by_key[sighting.key]):
                 cards[sighting.key] = card
             else:
                 unmatched[sighting.anchor].append(sighting)
@@ -149,28 +174,24 @@ class CardMatcher:
         )
         self._batch.unsettled.add(card)
 
-    def _create(self, sighting: Sighting, originals: Sequence[Appearance]) -> None:
+    def _create(self, sighting: Sighting, original: Appearance | None) -> None:
         appearance = self._place(sighting, self._new_card(sighting))
         appearance = replace(appearance, typed_at=self._comparison.saved_at)
         self._comparison.keep(appearance)
         if self._adopting and not self._rates_existing:
             return
-        inherited = self._inherited_marks(sighting, originals)
+        inherited = self._inherited_marks(sighting, original)
         if inherited != appearance.marks:
             self._comparison.first_marks.append(
                 Change(replace(appearance, marks=inherited, attempts={}), appearance)
             )
 
-    def _inherited_marks(self, sighting: Sighting, originals: Sequence[Appearance]) -> Marks:
+    def _inherited_marks(self, sighting: Sighting, original: Appearance | None) -> Marks:
         """What a new card shows without having earned it."""
         if sibling := self._sibling(sighting):
             return replace(sibling.marks, text=sighting.marks.text)
-        for original in originals:
-            if (
-                original.card not in self._batch.created
-                and original.marks.mark == sighting.marks.mark
-            ):
-                return replace(original.marks, text=sighting.marks.text and original.marks.text)
+        if original:
+            return replace(original.marks, text=sighting.marks.text and original.marks.text)
         # A mark that meant nothing until marks were remapped.
         return Marks(self._was_decoration.get(sighting.anchor, ""))
 
@@ -179,14 +200,10 @@ class CardMatcher:
         is_same_anchor = identity.is_random_id(sighting.anchor) or not self._file_was_gone
         appearances = (
             each
-            for each in self._by_anchor.get(sighting.anchor, ())
+            for each in self._latest.get(sighting.anchor, ())
             if each.live or (is_same_anchor and each.part != sighting.part)
         )
-        return max(
-            appearances,
-            key=lambda appearance: (appearance.live, appearance.marked_at),
-            default=None,
-        )
+        return next(appearances, None)
 
     def _new_card(self, sighting: Sighting) -> str:
         seed = self._comparison.path, sighting.anchor, sighting.content

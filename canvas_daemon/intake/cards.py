@@ -1,7 +1,7 @@
 """Bringing each card's own record in line with the appearances where it is now seen."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -11,10 +11,8 @@ from canvas_daemon.study import identity
 from canvas_daemon.study.appearances import Appearance
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.days import Instant
-from canvas_daemon.study.facts import CardDormant, CardMarked, CardSeen, Link, Linked, Unlinked
+from canvas_daemon.study.facts import CardDormant, CardMarked, CardSeen, Unlinked
 from canvas_daemon.study.responses import Rated
-
-_MOST_AT_AN_END = 20  # An edge between two long lists would else be thousands of links.
 
 
 def card_seen(
@@ -39,9 +37,10 @@ def card_seen(
 def settle_cards(journal: Journal, batch: Batch) -> bool:
     """True if any went dormant."""
     now, any_retired = batch.now, False
-    for card in journal.cards.many(batch.unsettled | _rejoin_copies(journal, batch)):
+    merger = _Merger(journal, batch)
+    for card in journal.cards.many(batch.unsettled | merger.rejoin_copies()):
         shown = identity.shown_copy(journal.appearances.of(card.id), card.file, card.anchor)
-        shown = shown or (_take_over_twin(journal, card, batch) if card.active else None)
+        shown = shown or (merger.take_over_twin(card) if card.active else None)
         if shown is None:
             _retire(journal, card.id, now)
             any_retired |= card.active
@@ -65,57 +64,63 @@ def record_rewording(journal: Journal) -> None:
         journal.texts.sweep()
 
 
-def _rejoin_copies(journal: Journal, batch: Batch) -> set[str]:
-    """Undo the split of a copy whose text was unrelated only on its way to being the same again.
+class _Merger:
+    """Gives a card the appearances of a newer one, unless that has a history of its own by now."""
 
-    Returns the cards that have gained an appearance.
-    """
-    joined = set()
-    for appearance in (each for each in batch.reworded if identity.is_random_id(each.anchor)):
-        for other in journal.appearances.with_anchor([appearance.anchor]):
-            same_anchor = (
-                other.live and other.key == appearance.key and other.card != appearance.card
-            )
-            if (
-                same_anchor
-                and appearance.face
-                and other.face
-                and identity.are_related(appearance.face, other.face)
-            ):
-                cards = [
-                    card
-                    for card in journal.cards.many([appearance.card, other.card])
-                    if card.active
-                ]
-                if len(cards) == 2 and _absorb(journal, cards[1], cards[0], batch):
-                    joined.add(cards[0].id)
-    return joined
+    def __init__(self, journal: Journal, batch: Batch) -> None:
+        self._journal, self._batch = journal, batch
+        self._rated = {r.card for r in batch.news.responses if isinstance(r.gesture, Rated)}
+        self._twins: dict[str, list[Card]] = {}
 
+    def rejoin_copies(self) -> set[str]:
+        """Undo the split of a copy whose text was unrelated only on its way to being the same.
 
-def _take_over_twin(journal: Journal, card: Card, batch: Batch) -> Appearance | None:
-    """When the paste is saved before the cut, the pasted copy has already become a card."""
-    for appearance in journal.appearances.with_content([card.content]):
-        twin = journal.cards.get(appearance.card) if appearance.live else None
-        if (
-            twin
-            and twin.first_learned >= card.first_learned
-            and _absorb(journal, twin, card, batch)
-        ):
-            return replace(appearance, card=card.id)
-    return None
+        Returns the cards that have gained an appearance.
+        """
+        reworded = [each for each in self._batch.reworded if identity.is_random_id(each.anchor)]
+        joined, copies = set(), defaultdict(list)
+        for other in self._journal.appearances.with_anchor(each.anchor for each in reworded):
+            copies[other.key].append(other)
+        for appearance in reworded:
+            for other in copies[appearance.key]:
+                if (
+                    other.live
+                    and other.card != appearance.card
+                    and appearance.face
+                    and other.face
+                    and identity.are_related(appearance.face, other.face)
+                ):
+                    pair = self._journal.cards.many([appearance.card, other.card])
+                    cards = [card for card in pair if card.active]
+                    if len(cards) == 2 and self._has_no_history(cards[1]):
+                        self._absorb(cards[1], cards[0])
+                        joined.add(cards[0].id)
+        return joined
 
+    def take_over_twin(self, card: Card) -> Appearance | None:
+        """When the paste is saved before the cut, the pasted copy has already become a card."""
+        appearances = self._journal.appearances
+        if (twins := self._twins.get(card.content)) is None:
+            live = {each.card for each in appearances.with_content([card.content]) if each.live}
+            free = filter(self._has_no_history, self._journal.cards.many(live))
+            twins = self._twins[card.content] = sorted(free, key=lambda each: each.first_learned)
+        index = bisect_left(twins, card.first_learned, key=lambda each: each.first_learned)
+        while index < len(twins):
+            twin = twins.pop(index)
+            for appearance in appearances.of(twin.id):
+                if appearance.live and appearance.content == card.content:
+                    self._absorb(twin, card)
+                    return replace(appearance, card=card.id)
+        return None
 
-def _absorb(journal: Journal, newer: Card, card: Card, batch: Batch) -> bool:
-    """Give a card the appearances of a newer one, unless that has a history of its own by now."""
-    is_rated = any(
-        r.card == newer.id and isinstance(r.gesture, Rated) for r in batch.news.responses
-    )
-    if is_rated or newer.memory or journal.offers.was_offered(newer.id):
-        return False
-    for appearance in journal.appearances.of(newer.id):
-        journal.appearances.put(replace(appearance, card=card.id))
-    _retire(journal, newer.id, batch.now)
-    return True
+    def _has_no_history(self, card: Card) -> bool:
+        is_rated = card.id in self._rated or card.memory
+        return not is_rated and not self._journal.offers.was_offered(card.id)
+
+    def _absorb(self, newer: Card, card: Card) -> None:
+        for appearance in self._journal.appearances.of(newer.id):
+            self._journal.appearances.put(replace(appearance, card=card.id))
+        _retire(self._journal, newer.id, self._batch.now)
 
 
 def _retire(journal: Journal, card_id: str, now: Instant) -> None:
@@ -125,28 +130,3 @@ def _retire(journal: Journal, card_id: str, now: Instant) -> None:
         for link in journal.cards.links_from([card_id]):
             journal.append(Unlinked(now, link))
         journal.append(CardDormant(now, card_id))
-
-
-def settle_links(journal: Journal, path: str, links: Sequence[Link], now: Instant) -> None:
-    """A card's links are those in the file that it is shown from, not on copies of it."""
-    by_anchor = defaultdict(list)
-    for appearance in journal.appearances.of_cards_in(path):
-        by_anchor[appearance.anchor].append(appearance.card)
-    shown_here = journal.cards.ids_in(path)
-    drawn = {link for link in _between_cards(links, by_anchor) if link.card in shown_here}
-    known = set(journal.cards.links_from(shown_here))
-    for link in sorted(known - drawn, key=repr):
-        journal.append(Unlinked(now, link))
-    for link in sorted(drawn - known, key=repr):
-        journal.append(Linked(now, link))
-
-
-def _between_cards(links: Iterable[Link], cards: Mapping[str, Sequence[str]]) -> Iterator[Link]:
-    """`cards` gives the ids of the cards at each anchor."""
-    for link in links:
-        if link.relation != "edge":
-            yield from (replace(link, card=card) for card in cards.get(link.card, ()))
-            continue
-        for card in cards.get(link.card, ())[:_MOST_AT_AN_END]:
-            targets = cards.get(link.target, ())[:_MOST_AT_AN_END]
-            yield from (replace(link, card=card, target=each) for each in targets if each != card)

@@ -11,6 +11,7 @@ from canvas_daemon.study import identity
 from canvas_daemon.study.appearances import Appearance, Attached, Change, Marks, suffix_of
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.responses import Assumption, Response
+from canvas_daemon.study.twins import Twins
 
 
 class News(NamedTuple):
@@ -35,6 +36,7 @@ class Batch:
     reworded: list[Appearance] = field(default_factory=list)
     just_left: set[tuple[str, str]] = field(default_factory=set)
     """The file and anchor of each appearance that this scan found gone."""
+    twins: dict[str, Twins] = field(default_factory=dict)
 
 
 class Comparison:

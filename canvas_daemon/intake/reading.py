@@ -7,10 +7,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from canvas_daemon.config.schema import Config
-from canvas_daemon.intake.cards import settle_cards, settle_links
+from canvas_daemon.intake.cards import settle_cards
 from canvas_daemon.intake.changes import compare
 from canvas_daemon.intake.comparison import Batch, News
 from canvas_daemon.intake.files import FileReader, Reading
+from canvas_daemon.intake.links import settle_links
 from canvas_daemon.intake.scan import Survey, look_at
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.table import Key

@@ -15,7 +15,10 @@ from canvas_daemon.vault import layout, scanning
 
 _GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.IGNORECASE | glob.FORCEUNIX
 
-ReadNotes: TypeAlias = Callable[[Collection[str]], Mapping[str, str]]
+LastKnown: TypeAlias = Mapping[str, str]
+"""In place of a note that cannot be read: the backs that cards had, by `Face.note`."""
+
+ReadNotes: TypeAlias = Callable[[Collection[str]], Mapping[str, str | LastKnown]]
 """Gives the text of notes by path. The file that asked is read again when they change."""
 
 

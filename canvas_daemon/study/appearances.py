@@ -125,6 +125,8 @@ class Sighting(Value, frozen=True):
     """It has what makes a card. One that is a card already stays one without it."""
     attached: str = ""
     attempts: tuple[Attached, ...] = ()
+    shows: str = ""
+    """The path of another file that it takes its back from, if that is a note."""
 
     @property
     def key(self) -> tuple[str, str]:

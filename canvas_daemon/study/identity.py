@@ -1,7 +1,8 @@
 """Which card is this sighting? By its anchor, or else by the content of a vanished card."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 
 from rapidfuzz import fuzz, utils
 
@@ -54,12 +55,6 @@ def is_random_id(anchor: str) -> bool:
     return len(anchor) >= _RANDOM_ID_LENGTH
 
 
-def is_copy(sightings: Iterable[Sighting], namesakes: Iterable[Appearance]) -> bool:
-    """Whether a file shares an anchor and its content, with another."""
-    known = {(each.key, each.content) for each in namesakes}
-    return any((sighting.key, sighting.content) in known for sighting in sightings)
-
-
 def is_mere_namesake(sighting: Sighting, appearance: Appearance) -> bool:
     related = appearance.face is not None and are_related(appearance.face, sighting.face)
     return not related and not is_random_id(sighting.anchor)
@@ -71,36 +66,46 @@ def by_anchor(sighting: Sighting, namesakes: Sequence[Appearance]) -> str | None
     return best.card if best else None
 
 
-def by_content(
-    marks: Marks, twins: Sequence[Appearance], is_placed: Callable[[str], bool]
-) -> str | None:
-    if any(twin.live and twin.marks.mark == marks.mark for twin in twins):
-        # Pasted from a living card: it must not rate a dormant twin that had another mark.
-        twins = [twin for twin in twins if twin.marks == marks]
-    latest_first = sorted(twins, key=lambda appearance: -appearance.marked_at)
-    return next((each.card for each in latest_first if not is_placed(each.card)), None)
-
-
 def former_parts(
     new: Sequence[Sighting], lost: Sequence[Appearance], *, none_survives: bool
 ) -> list[tuple[Sighting, Appearance]]:
     """Which of its anchor's lost cards each part that is new there was before an edit."""
     matches = sorted(
-        (
-            (-closeness, not each.live, index, other)
-            for index, sighting in enumerate(new)
-            for other, each in enumerate(lost)
-            if (closeness := _closeness(sighting, each))
-        )
+        (-closeness, not lost[other].live, index, other)
+        for index, other in _candidates(new, lost)
+        if (closeness := _closeness(new[index], lost[other]))
     )
     former: dict[int, int] = {}
+    taken = set()
     for *_, index, other in matches:
-        if index not in former and other not in former.values():
+        if index not in former and other not in taken:
             former[index] = other
+            taken.add(other)
     # A card that changes its kind, as when a word is first highlighted, is still that card.
     if none_survives and not former and not line_of(new[0].part):
         return [(new[0], each) for each in lost if each.live and not line_of(each.part)][:1]
     return [(new[index], lost[other]) for index, other in former.items()]
+
+
+def _candidates(new: Sequence[Sighting], lost: Sequence[Appearance]) -> Iterator[tuple[int, int]]:
+    """The positions of the pairs that may be close, since a long list has too many to try."""
+    by_clue = defaultdict(list)
+    for other, each in enumerate(lost):
+        for clue in _clues(each.part, each.face) if each.face else ():
+            by_clue[clue].append(other)
+    for index, sighting in enumerate(new):
+        clues = _clues(sighting.part, sighting.face)
+        yield from ((index, other) for other in {o for clue in clues for o in by_clue[clue]})
+
+
+def _clues(part: str, face: Face) -> list[tuple[str, str]]:
+    term, meaning = _term_and_meaning(part, face)
+    return [("term", term), ("meaning", meaning), *[("kind", HIGHLIGHT)] * (part[:1] == HIGHLIGHT)]
+
+
+def _term_and_meaning(part: str, face: Face) -> tuple[str, str]:
+    front, back = face.front, face.back or ""
+    return (term_of(back), front) if part.endswith(REVERSE) else (term_of(front), back)
 
 
 def _closeness(sighting: Sighting, appearance: Appearance) -> int:
@@ -119,11 +124,10 @@ def _closeness(sighting: Sighting, appearance: Appearance) -> int:
 
 def _likeness_of_pairs(part: str, face: Face, other_part: str, other: Face) -> int:
     """2 for the same term, and 1 for the same meaning."""
-    if (is_reverse := part.endswith(REVERSE)) != other_part.endswith(REVERSE):
+    if part.endswith(REVERSE) != other_part.endswith(REVERSE):
         return 0
-    fronts, backs = (face.front, other.front), (face.back or "", other.back or "")
-    terms, meanings = (backs, fronts) if is_reverse else (fronts, backs)
-    return 2 * (term_of(terms[0]) == term_of(terms[1])) + (meanings[0] == meanings[1])
+    this, that = _term_and_meaning(part, face), _term_and_meaning(other_part, other)
+    return 2 * (this[0] == that[0]) + (this[1] == that[1])
 
 
 def has_diverged(face: Face, elsewhere: Sequence[Appearance]) -> bool:

@@ -18,4 +18,4 @@ def line_of(part: str) -> str:
 
 def term_of(front: str) -> str:
     """What names a line: its front without the heading above it or its bullet."""
-    return BULLET.sub("", front.rpartition("\n")[2]).strip()
+    return BULLET.sub("", front[front.rfind("\n") + 1 :]).strip()

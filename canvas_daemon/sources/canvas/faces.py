@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.model import Node
+from canvas_daemon.formats.markdown import Note
+from canvas_daemon.sources.source import LastKnown
 from canvas_daemon.sources.syntax import cloze
 from canvas_daemon.sources.syntax.pairs import pairs_in
 from canvas_daemon.study.facts import Face
@@ -24,12 +26,12 @@ class Faces(NamedTuple):
     """By part, for a card that can be cut out of its node and pasted into another."""
 
 
-def faces_of(node: Node, notes: Mapping[str, str], *, highlights: bool) -> Faces:
+def faces_of(node: Node, notes: Mapping[str, Note | LastKnown], *, highlights: bool) -> Faces:
     match node.type:
         case "text":
             return _text_faces(shown_text(node), highlights)
         case "file" if node.file:
-            return Faces({"": _file_face(node, notes.get(node.file))})
+            return Faces({"": _file_face(node, notes.get(node.file, {}))})
         case "link" if node.url:
             return Faces({"": Face(node.url)})
     return Faces({})
@@ -63,10 +65,11 @@ def _text_faces(text: str, highlights: bool) -> Faces:
     return Faces({"": Face(text)})
 
 
-def _file_face(node: Node, note: str | None) -> Face:
+def _file_face(node: Node, note: Note | LastKnown) -> Face:
     if not is_note(node.file):
         return Face(markdown.link_to(node.file + node.subpath, embed=True))
     heading = node.subpath.rpartition("#")[2]
     front = heading if heading and not heading.startswith("^") else PurePosixPath(node.file).stem
-    back = markdown.section(note, node.subpath) if note else None
-    return Face(front, back, node.file + node.subpath) if back else Face(front)
+    shown = node.file + node.subpath
+    back = note.section(node.subpath) if isinstance(note, Note) else note.get(shown)
+    return Face(front, back, shown) if back else Face(front)

@@ -2,40 +2,43 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping
+from itertools import islice
 from pathlib import PurePosixPath
 
 from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.model import Canvas, Edge, Node
 from canvas_daemon.sources.canvas.faces import Faces, is_note
+from canvas_daemon.sources.canvas.groups import Groups
 from canvas_daemon.study.facts import Adjacent, Face, Link
 
 _ATTACHMENT = re.compile(r"\.(?:avif|bmp|gif|jpe?g|m4a|mp[34]|ogg|pdf|png|svg|wav|web[mp])$", re.I)
 _MOST_ADJACENT = 8
 _LONGEST_NAME = 200
+_LONGEST_LABEL = 500  # Each card in a group repeats it.
+_MOST_GROUPS = 20
 
 
 def links_on(canvas: Canvas, anchors: Container[str]) -> Iterator[Link]:
     """By node id, for the nodes that may hold cards."""
-    groups = [node for node in canvas.nodes if node.type == "group"]
+    groups = Groups([node for node in canvas.nodes if node.type == "group"])
     for node in canvas.nodes:
         if node.id in anchors:
             yield from _from_node(node.id, node, groups)
     for edge in canvas.edges:
-        yield Link(edge.arrow[0], "edge", edge.arrow[1], edge.label)
+        yield Link(edge.arrow[0], "edge", edge.arrow[1], edge.label[:_LONGEST_LABEL])
 
 
-def _from_node(card: str, node: Node, groups: Sequence[Node]) -> Iterator[Link]:
-    for group in groups:
-        if group.contains(node):
-            yield Link(card, "group", group.id, group.label)
+def _from_node(card: str, node: Node, groups: Groups) -> Iterator[Link]:
+    for group in islice(groups.around(node), _MOST_GROUPS):
+        yield Link(card, "group", group.id, group.label[:_LONGEST_LABEL])
     if is_note(node.file):
         name = _note_name(node.file)
         yield Link(card, "shows", name.casefold(), name)
     for link in markdown.links(node.text) if "[[" in node.text else ():
         name = _note_name(link.target.partition("#")[0])
         is_mention = link.kind == "wikilink" and "\n" not in link.target + link.label
-        if is_mention and name and not _ATTACHMENT.search(name):
+        if is_mention and 0 < len(name) <= _LONGEST_LABEL and not _ATTACHMENT.search(name):
             yield Link(card, "mentions", name.casefold(), name)
 
 

@@ -10,6 +10,7 @@ from canvas_daemon.formats import markdown
 from canvas_daemon.formats.canvas.model import OFFER_NODE, YELLOW, Canvas, Node
 from canvas_daemon.sources.canvas.faces import Faces, faces_of, is_note, shown_text
 from canvas_daemon.sources.canvas.links import adjacent_to, edge_questions
+from canvas_daemon.sources.source import LastKnown
 from canvas_daemon.sources.syntax.score import split_score
 from canvas_daemon.study.appearances import UNMARKED, Attached, Marks, Sighting
 from canvas_daemon.study.facts import Adjacent, Face
@@ -29,12 +30,16 @@ def notes_shown(canvas: Canvas) -> set[str]:
 
 
 def cards_on(
-    canvas: Canvas, notes: Mapping[str, str], rating_colours: Collection[str], study: Study
+    canvas: Canvas,
+    notes: Mapping[str, str | LastKnown],
+    rating_colours: Collection[str],
+    study: Study,
 ) -> list[Sighting]:
     """In reading order."""
     nodes = sorted(learners_nodes(canvas), key=lambda node: (node.y, node.x, node.id))
+    parsed = {path: markdown.Note(n) if isinstance(n, str) else n for path, n in notes.items()}
     faces = {
-        node.id: faces_of(node, notes, highlights=study.highlights_are_clozes)
+        node.id: faces_of(node, parsed, highlights=study.highlights_are_clozes)
         for node in nodes
         if node.colour != YELLOW
     }
@@ -84,6 +89,7 @@ def _sightings(
             qualifies=qualifies,
             attached=attempt and digest(attempt),
             attempts=attempts,
+            shows=node.file,
         )
 
 

@@ -2,11 +2,13 @@
 
 import errno
 import os
+from pathlib import Path
 from string import Formatter
 from typing import Self
 
 from canvas_daemon.locales import Message, msg, verbatim
 
+_LONGEST_VALUE = 1000
 _CAUSES = {
     errno.EACCES: msg("Permission denied"),
     errno.EADDRINUSE: msg("Address already in use"),
@@ -76,7 +78,18 @@ def _filled(sentence: Message | str, values: dict[str, object]) -> Message:
         return sentence
     own = {name: values[name] for _, name, _, _ in Formatter().parse(sentence) if name}
     causes = {name: cause_of(each) for name, each in own.items() if isinstance(each, OSError)}
-    return Message(sentence).given(**own | causes)
+    texts = {
+        name: shortened(each, _LONGEST_VALUE)
+        for name, each in own.items()
+        if isinstance(each, str | Path | Exception)
+    }
+    return Message(sentence).given(**own | texts | causes)
+
+
+def shortened(value: object, most: int = 100) -> str:
+    """For someone else's text in a message."""
+    text = str(value)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-most // 2 :]}"
 
 
 def cause_of(error: OSError) -> Message:

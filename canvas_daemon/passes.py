@@ -32,7 +32,7 @@ from canvas_daemon.vault import layout
 from canvas_daemon.vault.scanning import require_vault
 from canvas_daemon.vault.writing import ReviewsFolder
 from canvas_daemon.workers.jobs import Job, Jobs
-from canvas_daemon.workspace import ownership
+from canvas_daemon.workspace import disks, ownership
 from canvas_daemon.workspace.approvals import report_unapproved
 from canvas_daemon.workspace.setup import Setup
 from canvas_daemon.workspace.workspace import DamagedJournalError, Workspace
@@ -99,6 +99,7 @@ def _one_pass(
     take_in(journal, setup, now, None if whole else hints)  # Scan, read and answer.
     if whole:
         record_rewording(journal)
+        disks.note_success(setup.state)
         recall_config(journal.meta, setup.vault)
         report_unapproved(journal.problems, setup.unapproved, now)
     grade_rested(journal, setup.judge, setup.config, now)

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Hashable
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 from zoneinfo import ZoneInfo, available_timezones
@@ -10,13 +11,15 @@ from zoneinfo import ZoneInfo, available_timezones
 import msgspec
 import yaml
 
+from canvas_daemon.config.patterns import MOST_PATTERNS, are_usable
 from canvas_daemon.config.schema import Config, Section, one_of
-from canvas_daemon.errors import UsageError
+from canvas_daemon.errors import UsageError, shortened
 from canvas_daemon.locales import Message, joined, msg
 
 S = TypeVar("S", bound=Section)
 
 _YELLOW = "3"
+_MOST_BYTES = 256 * 1024
 # What a word processor, a web page or a Chinese keyboard puts in place of YAML's own characters.
 _LOOKALIKES = "\u00a0\u3000：“”‘’"
 
@@ -29,16 +32,48 @@ class _BadKeyError(Exception):
 
 
 class _Loader(yaml.SafeLoader):
+    def __init__(self, stream: bytes) -> None:
+        super().__init__(stream)
+        self._sizes: dict[yaml.Node, int] = {}
+        self._keys: list[str] = []
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
+        """Measures each value as if its aliases were written out, before anything does that."""
+        self._keys.append(index.value if isinstance(index, yaml.ScalarNode) else "")
+        is_alias = self.check_event(yaml.AliasEvent)
+        node: yaml.Node = super().compose_node(parent, index)
+        if not is_alias:
+            self._sizes[node] = self._size_of(node)
+        # An alias that has no size yet is inside what it names.
+        if node not in self._sizes or self._sizes[node] > _MOST_BYTES:
+            key = ".".join(filter(None, self._keys))
+            what = msg("`{key}` is too large with its aliases written out", key=shortened(key))
+            raise _BadKeyError(
+                what if key else msg("it is too large with its aliases written out"),
+                msg("Write the values themselves in place of each `*alias`."),
+            )
+        self._keys.pop()
+        return node
+
+    def _size_of(self, node: yaml.Node) -> int:
+        if isinstance(node, yaml.ScalarNode):
+            return len(node.value) or 1
+        is_mapping = isinstance(node, yaml.MappingNode)
+        children = chain.from_iterable(node.value) if is_mapping else node.value
+        return 1 + sum(self._sizes[child] for child in children)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+            if not isinstance(key, yaml.ScalarNode):
+                continue  # Refused below.
+            if key.value in seen:
                 line = key.start_mark.line + 1
                 raise _BadKeyError(
-                    msg("`{key}` is set twice (line {line})", key=key.value, line=line),
+                    msg("`{key}` is set twice (line {line})", key=shortened(key.value), line=line),
                     msg("Keep one of them."),
                 )
-            seen.add(str(key.value))
+            seen.add(key.value)
         return super().construct_mapping(node, deep)
 
     def construct_yaml_int(self, node: yaml.ScalarNode) -> Any:
@@ -63,7 +98,11 @@ def load_config(path: Path) -> Config:
 
 def _document(path: Path) -> object:
     try:
-        return yaml.load(path.read_bytes(), _Loader)
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+        if len(data) > _MOST_BYTES:
+            raise _BadKeyError(msg("it is larger than 256 kB"), msg("Keep only settings in it."))
+        return yaml.load(data, _Loader)
     except OSError as error:
         raise UsageError(
             "{path} cannot be read ({cause}).",
@@ -78,10 +117,14 @@ def _document(path: Path) -> object:
                 line=mark.line + 1
             )
         raise UsageError(
-            what.given(path=path, problem=error.problem),
+            what.given(path=path, problem=shortened(error.problem, 200)),
             'Indent with plain spaces, write `key: value`, and quote patterns such as "**".',
         ) from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except RecursionError:
+        raise _BadKeyError(
+            msg("it is nested too deeply"), msg("Keep only settings in it.")
+        ) from None
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError) as error:
         raise UsageError(
             "{path} is not YAML text.", "Save it as plain UTF-8.", path=path
         ) from error
@@ -97,10 +140,11 @@ def _section(kind: type[S], raw: object, prefix: str) -> S:
         raise _BadKeyError(what, _lookalike(raw) or keys)
     values = {}
     for key, value in raw.items():
-        name = f"{prefix}{key}"
+        name = shortened(f"{prefix}{key}")
         if key not in fields:
             raise _BadKeyError(
-                msg("`{name}` is not a setting", name=name), _instead_of(str(key), kind, prefix)
+                msg("`{name}` is not a setting", name=name),
+                _instead_of(shortened(key), kind, prefix),
             )
         field = fields[key]
         if isinstance(field.default, Section):
@@ -123,7 +167,7 @@ def _value(name: str, value: object, field: msgspec.structs.FieldInfo) -> Any:
 
 
 def _holds(key: str, value: object) -> Message:
-    return msg("`{key}` is {value}", key=key, value=repr(value))
+    return msg("`{key}` is {value}", key=key, value=shortened(repr(value)))
 
 
 def _description(kind: Any) -> Message:
@@ -168,10 +212,22 @@ def _check_together(config: Config) -> None:
         try:
             ZoneInfo(config.timezone)
         except (KeyError, ValueError, OSError):
-            close = difflib.get_close_matches(config.timezone.title(), available_timezones(), n=1)
+            close = difflib.get_close_matches(
+                config.timezone[:100].title(), available_timezones(), n=1
+            )
             example = close[0] if close else "Europe/Paris"
             fix = msg('It must be a zone name, like "{example}".', example=example)
             raise _BadKeyError(_holds("timezone", config.timezone), fix) from None
+    for key, patterns in (("include", config.study.include), ("exclude", config.study.exclude)):
+        if not are_usable(patterns):
+            raise _BadKeyError(
+                msg(
+                    "`study.{key}` stands for more than {most} patterns",
+                    key=key,
+                    most=MOST_PATTERNS,
+                ),
+                msg("Use `*` in place of a long range or list in braces."),
+            )
     bands = config.rating.bands
     if not bands.hard <= bands.good <= bands.easy:
         raise _BadKeyError(msg("`rating.bands` is out of order"), msg("Make hard <= good <= easy."))

@@ -91,7 +91,7 @@ class Note:
         note: Note | None = self._body
         for step in filter(None, subpath.split("#")):
             note = note and note._step(step)
-        return note and note._stripped
+        return note._stripped if note else None
 
     def _step(self, step: str) -> "Note | None":
         if step not in self._below:

@@ -1,13 +1,15 @@
 """Handing each changed file to the source and the surface that know its format."""
 
 import hashlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.formats.saved import SavedFile, UnreadableError
+from canvas_daemon.intake.notes import NoteReader
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.locales import msg
 from canvas_daemon.sources.registry import SOURCES
@@ -18,7 +20,7 @@ from canvas_daemon.study.responses import Gesture
 from canvas_daemon.surfaces.registry import SURFACES
 from canvas_daemon.vault import scanning
 from canvas_daemon.vault.git import Bookmark, Repository, blobs_of
-from canvas_daemon.vault.reading import read_file, read_notes
+from canvas_daemon.vault.reading import Notes, read_file
 from canvas_daemon.vault.scanning import UNSETTLED
 
 _BACK_TO_NORMAL = msg(
@@ -47,6 +49,7 @@ class FileReader:
     def __init__(self, journal: Journal, vault: Path, config: Config) -> None:
         self._journal = journal
         self._vault = vault
+        self._notes = NoteReader(journal, vault)
         self._git = Repository.around(vault)
         self._sources = {suffix: source(config) for suffix, source in SOURCES.items()}
         self._surfaces = {suffix: surface(config) for suffix, surface in SURFACES.items()}
@@ -73,7 +76,7 @@ class FileReader:
                     stamp,
                     digest,
                     saved_at,
-                    *self._seen(SavedFile(path, data)),
+                    *self._seen(SavedFile(path, data), now),
                     gestures=self._gestures,
                     blank=surface.blank if surface else UNMARKED,
                     git=git.bookmark(changed_ns) if git else Bookmark(changed_ns, 0, 0),
@@ -99,21 +102,19 @@ class FileReader:
         reader = (self._surfaces if after.offer else self._sources)[suffix_of(after.file)]
         return reader.gestures(before.marks, after.marks)
 
-    def _seen(self, file: SavedFile) -> tuple[Contents, dict[str, Marks], list[Appearance]]:
-        stamps: dict[str, str | None] = {}
-
-        def notes(paths: Collection[str]) -> Mapping[str, str]:
-            found = read_notes(self._vault, paths)
-            stamps.update(found.stamps)
-            return found.texts
-
+    def _seen(
+        self, file: SavedFile, now: Instant
+    ) -> tuple[Contents, dict[str, Marks], list[Appearance]]:
+        notes = Notes({}, {}, {})
         source = self._sources.get(suffix_of(file.path))
         surface = self._surfaces.get(suffix_of(file.path))
         before = self._journal.appearances.in_file(file.path)
-        contents = source.read(file, notes) if source else Contents()
+        contents = (
+            source.read(file, partial(self._notes.read, into=notes)) if source else Contents()
+        )
         last_seen = {each.offer: each.marks for each in before if each.offer}
         offers = surface.marks_in(file, last_seen) if surface else {}
-        self._journal.files.put_notes(file.path, stamps)
+        self._notes.record(file.path, notes, contents.sightings, {a.key for a in before}, now)
         return contents, offers, before
 
 

@@ -12,6 +12,8 @@ from canvas_daemon.intake.changes import compare
 from canvas_daemon.intake.comparison import Batch, News
 from canvas_daemon.intake.files import FileReader, Reading
 from canvas_daemon.intake.links import settle_links
+from canvas_daemon.intake.losses import Losses
+from canvas_daemon.intake.notes import clear_unwanted
 from canvas_daemon.intake.scan import Survey, look_at
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.journal.table import Key
@@ -28,18 +30,27 @@ _MOST_WITHOUT_BULK = 15_000  # Memory that a daemon has once used is seldom give
 def read(journal: Journal, vault: Path, config: Config, survey: Survey, now: Instant) -> News:
     """Answer them in the same transaction: the marks that gave them now count as seen."""
     reader, lately = FileReader(journal, vault, config), journal.meta.get(_READ_LATELY) or []
-    news = News([], [], [])
-    if _read_batch(journal, reader, config, survey, Batch(now, news)):
+    news, losses = News([], [], []), Losses(journal, config.study, now)
+    anything_changed = bool(survey.changed or survey.gone)
+    if _read_batch(journal, reader, config, survey, Batch(now, news), losses):
         # A card has gone. It may have been pasted, unmarked, into a file that was saved earlier.
         again = [path for path in lately if journal.files.is_present(path)]
         journal.files.read_again(again)
-        survey = look_at(journal.files, vault, again)
-        _read_batch(journal, reader, config, survey, Batch(now, news))
+        survey = look_at(journal, vault, config, again, now)
+        _read_batch(journal, reader, config, survey, Batch(now, news), losses)
+    losses.settle(anything_changed=anything_changed)
+    if anything_changed:
+        clear_unwanted(journal)
     return news
 
 
 def _read_batch(
-    journal: Journal, reader: FileReader, config: Config, survey: Survey, batch: Batch
+    journal: Journal,
+    reader: FileReader,
+    config: Config,
+    survey: Survey,
+    batch: Batch,
+    losses: Losses,
 ) -> bool:
     """True if a card went dormant."""
     readings = [
@@ -54,6 +65,7 @@ def _read_batch(
     if studied := [reading.path for reading in readings if reading.contents.studied]:
         lately = dict.fromkeys(studied + (journal.meta.get(_READ_LATELY) or []))
         journal.meta.set(_READ_LATELY, list(lately)[:_MOST_LATELY])
+    losses.look_before(readings, survey.gone)
     size = sum(len(reading.contents.sightings) for reading in readings)
     with journal.in_bulk() if size > _MOST_WITHOUT_BULK else nullcontext():
         # Departures come first, so that a card cut from one file and pasted into another is seen

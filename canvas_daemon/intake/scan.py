@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats.saved import SavedFile
-from canvas_daemon.journal.files import Files
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.journal.problems import Problems
 from canvas_daemon.journal.table import Key
 from canvas_daemon.sources.registry import SOURCES
 from canvas_daemon.study.days import Instant
@@ -36,7 +34,7 @@ def scan(
         journal.files.read_again(journal.files.stamps())
         journal.meta.set(_READ_BY, rules)
     if hints is not None:
-        return look_at(journal.files, vault, hints)
+        return look_at(journal, vault, config, hints, now)
     listing = scanning.walk(vault, (*SOURCES, *SURFACES), skip=layout.MAPS)
     stamps = journal.files.stamps()
     with_new_notes = {
@@ -49,7 +47,10 @@ def scan(
         for path, found in listing.files.items()
         if stamps.get(path) != found.stamp or path in with_new_notes
     }
-    _report_folders(journal.problems, listing, stamps, config, now)
+    for path in journal.problems.subjects_under(_FOLDER):
+        if path not in listing.unreadable:
+            journal.problems.clear(_FOLDER + path)
+    _report_unreadable(journal, listing, stamps, config, now)
     return Survey(changed, _gone(vault, stamps, listing), with_new_notes)
 
 
@@ -57,28 +58,40 @@ def has_scanned(journal: Journal) -> bool:
     return journal.meta.get(_READ_BY) is not None
 
 
-def look_at(files: Files, vault: Path, hints: Collection[str]) -> Survey:
+def look_at(
+    journal: Journal, vault: Path, config: Config, hints: Collection[str], now: Instant
+) -> Survey:
+    files = journal.files
     with_new_notes = files.using_notes(map(scanning.key_of, hints))
     hinted = [hint for hint in hints if scanning.has_suffix(hint, (*SOURCES, *SURFACES))]
     listing = scanning.look_at(vault, {*hinted, *with_new_notes})
     known = [path for path in map(scanning.key_of, hinted) if files.is_present(path)]
+    for path in set(map(scanning.key_of, hinted)) - listing.unreadable.keys():
+        journal.problems.clear(_FOLDER + path)
+    _report_unreadable(journal, listing, known, config, now)
     return Survey(listing.files, _gone(vault, known, listing), with_new_notes)
 
 
-def _report_folders(
-    problems: Problems, listing: Listing, known: Collection[str], config: Config, now: Instant
+def _report_unreadable(
+    journal: Journal, listing: Listing, known: Collection[str], config: Config, now: Instant
 ) -> None:
-    """Only the unreadable folders that hold cards, or would."""
-    for subject in (problem.subject for problem in problems.all()):
-        if subject.startswith(_FOLDER) and subject[len(_FOLDER) :] not in listing.unreadable:
-            problems.clear(subject)
+    """Only the folders and files that hold cards, or would."""
+    holding = {
+        each for file in (known if listing.unreadable else ()) for each in _and_folders(file)
+    }
     for path, error in listing.unreadable.items():
+        is_evicted = path in listing.evicted  # As old review canvases and other drawings are.
+        holds = journal.cards.ids_in(path) if is_evicted else path in holding
         would = (
-            source(config).seems_studied(SavedFile(f"{path}/any{suffix}", b""))
+            source(config).seems_studied(
+                SavedFile(path if is_evicted else f"{path}/any{suffix}", b"")
+            )
             for suffix, source in SOURCES.items()
         )
-        if any(_is_within(file, path) for file in known) or any(would):
-            problems.report(_FOLDER + path, error, now)
+        if holds or any(would):
+            journal.problems.report(_FOLDER + path, error, now)
+        else:
+            journal.problems.clear(_FOLDER + path)
 
 
 def _gone(vault: Path, known: Collection[str], listing: Listing) -> list[str]:
@@ -87,10 +100,10 @@ def _gone(vault: Path, known: Collection[str], listing: Listing) -> list[str]:
     return [
         path
         for path in known
-        if path not in listing.files
-        and not any(_is_within(path, unreadable) for unreadable in listing.unreadable)
+        if path not in listing.files and listing.unreadable.keys().isdisjoint(_and_folders(path))
     ]
 
 
-def _is_within(path: str, file_or_folder: str) -> bool:
-    return not file_or_folder or path == file_or_folder or path.startswith(file_or_folder + "/")
+def _and_folders(path: str) -> list[str]:
+    steps = path.split("/")
+    return ["/".join(steps[:count]) for count in range(len(steps) + 1)]

@@ -29,6 +29,10 @@ class Appearances(TableWithTexts):
     def with_content(self, contents: Iterable[str]) -> list[Appearance]:
         return self._where(f"content IS NOT NULL AND content {ANY_OF}", as_list(contents))
 
+    def showing_notes(self) -> list[Appearance]:
+        """The one stored last comes last."""
+        return self._where("instr(body, ?) ORDER BY rowid", b'"note":')
+
     def _where(self, condition: str, *values: object) -> list[Appearance]:
         stored = self._all(Appearance, f"SELECT body FROM appearances WHERE {condition}", *values)
         return [_with_face(each, self._texts.whole) for each in stored]

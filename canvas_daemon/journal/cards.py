@@ -49,6 +49,9 @@ class Cards(TableWithTexts):
     def ids_in(self, path: str) -> set[str]:
         return set(self._column("SELECT id FROM cards WHERE file = ? AND active", path))
 
+    def active_among(self, cards: Iterable[str]) -> list[str]:
+        return self._column(f"SELECT id FROM cards WHERE active AND id {ANY_OF}", as_list(cards))
+
     def named(self, name: str) -> list[Card]:
         """By card id, or else by anchor, or else by the start of a card id."""
         return (

@@ -41,6 +41,9 @@ class Files(Table):
     def using_notes(self, notes: Iterable[str]) -> set[str]:
         return set(self._column(f"SELECT file FROM notes WHERE path {ANY_OF}", as_list(notes)))
 
+    def has_note(self, path: str, stamp: str) -> bool:
+        return bool(self._column("SELECT 1 FROM notes WHERE path = ? AND stamp = ?", path, stamp))
+
     def put_notes(self, file: str, stamps: Mapping[str, str | None]) -> None:
         self._run("DELETE FROM notes WHERE file = ?", file)
         rows = [(file, path, stamp) for path, stamp in stamps.items()]

@@ -35,6 +35,11 @@ class Problems(Table):
     def has(self, subject: str) -> bool:
         return bool(self._column("SELECT 1 FROM problems WHERE subject = ?", subject))
 
+    def subjects_under(self, prefix: str) -> list[str]:
+        """Without the prefix."""
+        query = "SELECT subject FROM problems WHERE subject GLOB ?"
+        return [subject.removeprefix(prefix) for subject in self._column(query, f"{prefix}*")]
+
     def report(self, subject: str, problem: ProblemError, now: Instant) -> None:
         if self._column("SELECT what FROM problems WHERE subject = ?", subject) != [problem.what]:
             log.warning("%s", problem)

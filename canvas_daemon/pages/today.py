@@ -7,7 +7,7 @@ from pathlib import Path
 from canvas_daemon.journal.appearances import Appearances
 from canvas_daemon.journal.cards import Cards
 from canvas_daemon.journal.journal import Journal
-from canvas_daemon.locales import words_in
+from canvas_daemon.locales import Message, msg, words_in
 from canvas_daemon.pages import today_figures
 from canvas_daemon.pages.assumed import on_today, write_assumed
 from canvas_daemon.pages.maps import map_of
@@ -37,6 +37,7 @@ PAGE_BESIDE_THE_LEARNERS = f"{layout.REVIEWS}/Today (canvas-daemon).md"
 
 _MOST_LISTED = 20
 _MOST_MAPS = 6
+_MOST_PROBLEMS = 10
 
 
 def write_today(journal: Journal, setup: Setup, now: Instant) -> None:
@@ -59,7 +60,7 @@ def write_today(journal: Journal, setup: Setup, now: Instant) -> None:
         missed=_shortlist(journal.cards, missed),
         backless=_shortlist(journal.cards, sorted(standings.backless)),
         suspended=_shortlist(journal.cards, sorted(standings.suspended)),
-        problems=[problem.messages for problem in journal.problems.all()],
+        problems=_problems(journal),
         assumed=on_today(journal.assumptions.all(), words_in(config.language), now),
     )
     if today.has_cards:
@@ -67,6 +68,14 @@ def write_today(journal: Journal, setup: Setup, now: Instant) -> None:
         folder.replace(HEAT_MAP, heat_map(record.reviews, day, words))
         folder.replace(FORECAST, forecast_chart(workload.forecast, day + 1, words))
     folder.replace(page_path(setup.vault), today_page(today, config))
+
+
+def _problems(journal: Journal) -> list[tuple[Message, Message]]:
+    problems = [problem.messages for problem in journal.problems.all()]
+    if len(problems) > _MOST_PROBLEMS + 1:
+        more = msg("There are {count} more problems.", count=len(problems) - _MOST_PROBLEMS)
+        problems[_MOST_PROBLEMS:] = [(more, msg("`canvas-daemon status` lists them all."))]
+    return problems
 
 
 def _review_canvases(

@@ -1,9 +1,11 @@
 """How things stand."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from msgspec import Struct
 
+from canvas_daemon.errors import ProblemError
 from canvas_daemon.journal.journal import Journal
 from canvas_daemon.offering.timetable import owed_firing
 from canvas_daemon.pages.gitignore import still_tracked
@@ -12,6 +14,7 @@ from canvas_daemon.study.days import Instant
 from canvas_daemon.study.responses import AssumptionKind
 from canvas_daemon.study.triggers import next_slot
 from canvas_daemon.workspace import approvals
+from canvas_daemon.workspace.disks import full_disks
 from canvas_daemon.workspace.setup import Setup
 
 
@@ -86,17 +89,22 @@ def status_of(journal: Journal, setup: Setup, now: Instant) -> Status:
 
 
 def _problems(journal: Journal, setup: Setup, now: Instant) -> list[ProblemRow]:
-    """Approvals and git are looked at afresh: they change without a pass."""
+    """Approvals, git and disks are looked at afresh: they change without a pass."""
     local, stored = setup.calendar.local, journal.problems.all()
     since = {each.subject: each.since for each in stored}
     fresh = {approvals.SUBJECT + each.setting: each.problem() for each in setup.unapproved}
     if tracked := still_tracked(setup.vault):
         fresh["git"] = tracked
-    return [
-        ProblemRow(subject, each.what, each.remedy, local(since.get(subject, now)))
-        for subject, each in fresh.items()
-    ] + [
+
+    def rows(problems: Mapping[str, ProblemError]) -> list[ProblemRow]:
+        return [
+            ProblemRow(subject, each.what, each.remedy, local(since.get(subject, now)))
+            for subject, each in problems.items()
+        ]
+
+    recorded = [
         ProblemRow(each.subject, each.what, each.remedy, local(each.since))
         for each in stored
         if not each.subject.startswith(approvals.SUBJECT)
     ]
+    return rows(fresh) + recorded + rows(full_disks(setup.state, setup.vault))

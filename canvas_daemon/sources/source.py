@@ -4,16 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from wcmatch import glob
-
+from canvas_daemon.config.patterns import cleaned, matcher
 from canvas_daemon.config.schema import Config
 from canvas_daemon.formats.saved import SavedFile
 from canvas_daemon.study.appearances import Marks, Sighting
 from canvas_daemon.study.facts import Link
 from canvas_daemon.study.responses import Gesture
 from canvas_daemon.vault import layout, scanning
-
-_GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.IGNORECASE | glob.FORCEUNIX
 
 LastKnown: TypeAlias = Mapping[str, str]
 """In place of a note that cannot be read: the backs that cards had, by `Face.note`."""
@@ -50,10 +47,7 @@ class Source(ABC):
 
 
 def matches(path: str, patterns: Collection[str]) -> bool:
-    """A pattern that names a folder takes everything in it."""
-    cleaned = [
-        scanning.key_of(p).replace("\\", "/").removeprefix("./").strip("/") for p in patterns
-    ]
-    if any(layout.is_inside(path, p.removesuffix("/**")) or path == p for p in cleaned):
+    names = tuple(cleaned(scanning.key_of(pattern)) for pattern in patterns)
+    if any(layout.is_inside(path, p.removesuffix("/**")) or path == p for p in names):
         return True  # Even where the name holds brackets, which a pattern would misread.
-    return glob.globmatch(path, [*cleaned, *(f"{p}/**" for p in cleaned)], flags=_GLOB_FLAGS)
+    return matcher(names)(path)

@@ -12,6 +12,7 @@ from canvas_daemon.locales import msg, words_in
 from canvas_daemon.vault.layout import ABOUT
 
 _FRONT_MATTER = re.compile(r"---\r?\n(.*?)\n---", re.DOTALL)
+_MOST_CHARACTERS = 16_000
 
 _TEXT = msg("""\
 canvas-daemon writes this folder, and nothing outside it. It runs on **{machine}**.
@@ -42,9 +43,11 @@ class About(msgspec.Struct, frozen=True):
 
 def read_about(root: Path) -> About | None:
     try:
-        found = _FRONT_MATTER.match((root / ABOUT).read_text("utf-8-sig"))
+        with (root / ABOUT).open(encoding="utf-8-sig") as file:
+            found = _FRONT_MATTER.match(file.read(_MOST_CHARACTERS))
+        # Aliases stay shared objects, and `convert` refuses a list without looking inside it.
         return msgspec.convert(yaml.load(found[1], yaml.BaseLoader), About) if found else None
-    except (OSError, ValueError, yaml.YAMLError):
+    except (OSError, ValueError, RecursionError, yaml.YAMLError):
         return None
 
 

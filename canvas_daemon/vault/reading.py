@@ -15,10 +15,15 @@ from canvas_daemon.formats.canvas.reading import MAX_BYTES, parse_canvas
 from canvas_daemon.formats.saved import UnreadableError
 from canvas_daemon.locales import msg
 from canvas_daemon.study.days import Instant
-from canvas_daemon.vault.scanning import UNSETTLED, settled_stamp, stamp_of
+from canvas_daemon.vault.scanning import UNSETTLED, settled_stamp, stamp_of, status_of
 
 MAX_NOTE_BYTES = 256 * 1024
 _READ_ATTEMPTS = 3
+_OUT_OF_REACH = "out of reach"
+
+
+class _OutsideError(PermissionError):
+    """Refused on purpose, so there is nothing to wait for."""
 
 
 class Saved(NamedTuple):
@@ -32,12 +37,14 @@ class Notes(NamedTuple):
     texts: dict[str, str]
     stamps: dict[str, str | None]
     """None for a note that is not there."""
+    errors: dict[str, OSError]
+    """For those that are there and cannot be read."""
 
 
 def read_file(root: Path, disk: str, limit: int = MAX_BYTES + 1) -> Saved:
     real = os.path.realpath(disk)
     if not real.startswith(str(root).rstrip(os.sep) + os.sep):
-        raise PermissionError(errno.EACCES, msg("it links to a file outside the vault"))
+        raise _OutsideError(errno.EACCES, msg("it links to a file outside the vault"))
     # O_NONBLOCK, because opening a pipe would wait for ever.
     flags = getattr(os, "O_NONBLOCK", 0)
     with open(real, "rb", opener=lambda path, mode: os.open(path, mode | flags)) as file:
@@ -66,28 +73,38 @@ def _locate(root: Path, path: str) -> tuple[str, os.stat_result] | None:
     for spelling in spellings:
         disk = f"{root}/{spelling}"
         try:
-            return disk, os.stat(disk)  # noqa: PTH116 - called for every note at every scan.
-        except (OSError, ValueError):
+            if status := status_of(disk):
+                return disk, status
+        except ValueError:
             continue
+        except OSError as error:
+            if error.errno not in (errno.ENAMETOOLONG, errno.EINVAL):  # No file has such a name.
+                raise
     return None
 
 
 def note_stamp(root: Path, path: str) -> str | None:
-    found = _locate(root, path)
+    try:
+        found = _locate(root, path)
+    except OSError:
+        return _OUT_OF_REACH
     return stamp_of(found[1]) if found else None
 
 
 def read_notes(root: Path, paths: Iterable[str]) -> Notes:
-    notes = Notes({}, {})
+    notes = Notes({}, {}, {})
     for path in paths:
-        found = _locate(root, path)
-        notes.stamps[path] = UNSETTLED if found else None
+        found = notes.stamps[path] = None
         try:
-            if found:
+            if found := _locate(root, path):
+                notes.stamps[path] = UNSETTLED
                 contents = read_file(root, found[0], MAX_NOTE_BYTES)
                 notes.texts[path], notes.stamps[path] = _decoded(contents.data), contents.stamp
-        except OSError:
+        except _OutsideError:
             continue
+        except OSError as error:
+            notes.errors[path] = error
+            notes.stamps[path] = UNSETTLED if found else _OUT_OF_REACH
     return notes
 
 

@@ -1,5 +1,6 @@
 """Finding files, and telling cheaply whether a file may have changed."""
 
+import errno
 import os
 import stat
 import time
@@ -16,6 +17,7 @@ UNSETTLED = ""
 
 # A second save within one tick of a coarse file system (2 s on FAT) keeps the same times.
 _SETTLE_NS = 2_000_000_000
+_PLACEHOLDER = ".icloud"  # iCloud leaves `.Name.md.icloud` in place of a file that it evicts.
 
 
 class Found(NamedTuple):
@@ -28,6 +30,8 @@ class Listing(NamedTuple):
     files: dict[str, Found]
     unreadable: dict[str, ProblemError]
     """Folders and files that could not be examined. What was in them is not taken as deleted."""
+    evicted: set[str]
+    """Those of them that are only in the cloud."""
 
 
 def key_of(relative: str) -> str:
@@ -75,7 +79,7 @@ def require_vault(root: Path, *, served_before: bool = False) -> None:
 
 def walk(root: Path, suffixes: tuple[str, ...], skip: str = "") -> Listing:
     """Every such file outside dot-folders and `skip`. Links to folders are not followed."""
-    listing = Listing({}, {})
+    listing = Listing({}, {}, set())
     prefix = len(str(root).rstrip(os.sep)) + 1
     folders, skipped = [str(root)], str(root / skip)
     while folders:
@@ -84,8 +88,11 @@ def walk(root: Path, suffixes: tuple[str, ...], skip: str = "") -> Listing:
             with os.scandir(folder) as entries:
                 for entry in entries:
                     if entry.name[0] == ".":
-                        continue
-                    if entry.is_dir(follow_symlinks=False):
+                        name = entry.name[1:].removesuffix(_PLACEHOLDER)
+                        if entry.name.endswith(_PLACEHOLDER) and has_suffix(name, suffixes):
+                            disk = entry.path.removesuffix(entry.name) + name
+                            _examine(disk, key_of(disk[prefix:]), listing)
+                    elif entry.is_dir(follow_symlinks=False):
                         if entry.path != skipped:
                             folders.append(entry.path)
                     elif has_suffix(entry.name, suffixes):
@@ -99,21 +106,37 @@ def walk(root: Path, suffixes: tuple[str, ...], skip: str = "") -> Listing:
 
 
 def look_at(root: Path, relatives: Iterable[str]) -> Listing:
-    listing = Listing({}, {})
+    listing = Listing({}, {}, set())
     for relative in relatives:
         _examine(str(root / relative), key_of(relative), listing)
     return listing
 
 
+class EvictedError(OSError):
+    def __init__(self) -> None:
+        super().__init__(errno.ENODATA, msg("it is only in iCloud"))
+
+
+def status_of(disk: str) -> os.stat_result | None:
+    """None if there is no such file. Raises if there may be one, out of reach."""
+    try:
+        return os.stat(disk)  # noqa: PTH116 - pathlib doubles the time of a scan.
+    except (FileNotFoundError, NotADirectoryError):
+        folder, name = os.path.split(disk)
+        if os.path.lexists(f"{folder}{os.sep}.{name}{_PLACEHOLDER}"):
+            raise EvictedError from None
+        return None
+
+
 def _examine(disk: str, key: str, listing: Listing) -> None:
     try:
-        status = os.stat(disk)  # noqa: PTH116 - pathlib doubles the time of a scan.
-    except (FileNotFoundError, NotADirectoryError):
-        return
+        status = status_of(disk)
     except OSError as error:
         listing.unreadable[key] = cannot_read(key, error)
+        if isinstance(error, EvictedError):
+            listing.evicted.add(key)
     else:
-        if stat.S_ISREG(status.st_mode):
+        if status and stat.S_ISREG(status.st_mode):
             listing.files[key] = Found(disk, stamp_of(status))
 
 

@@ -14,7 +14,7 @@ from canvas_daemon.journal.memories import Scheduling
 from canvas_daemon.study.days import Instant
 from canvas_daemon.vault import layout
 from canvas_daemon.vault.scanning import require_vault
-from canvas_daemon.workspace import recovery
+from canvas_daemon.workspace import disks, recovery
 from canvas_daemon.workspace.setup import Setup
 
 if TYPE_CHECKING:
@@ -110,6 +110,7 @@ class Workspace(AbstractContextManager["Workspace"]):
                 self.journal.prepare_to_write()
                 yield self.journal
             except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+                disks.note_failure(self.setup.state, error)
                 problem = self._journal_problem(error)
                 if isinstance(problem, DamagedJournalError):
                     self.close()
@@ -128,6 +129,8 @@ class Workspace(AbstractContextManager["Workspace"]):
                 path=path,
                 error=error,
             )
+        if full := disks.full_disks(self.setup.state, self.setup.vault).get(disks.STATE):
+            return full
         return ProblemError(
             "The journal {path} cannot be used ({error}).",
             "Free some disk space or correct its permissions. Your canvases are then read again.",

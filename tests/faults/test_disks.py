@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -60,12 +61,44 @@ def a_review_waits_in_its_canvas_while_the_journals_disk_is_full(folder, cause):
     assert list(desk.state.glob("journal.set-aside*")) == []
 
 
+def status_names_a_disk_that_has_filled_up(folder, name):
+    mount(folder / name, "size=4m")
+    desk = Desk(folder)
+    desk.draw(node("cell", colour=GREEN))
+    with desk.open() as daemon:
+        daemon.journal.cards.counts()
+        filler = fill(folder / name)
+        said = [desk.command("status").output]
+    with suppress(OSError):  # What closing the journal has freed.
+        (folder / name / "rest").write_bytes(bytes(1 << 20))
+    said.append(desk.command("status").output)
+    for each in said:
+        assert f"{folder / name} is full" in each, each
+        assert "Free some disk space" in each
+    filler.unlink()
+    assert desk.problems() == []
+
+
+def status_names_a_disk_with_too_little_room_for_a_save(folder, cause):
+    mount(folder / "state", "size=1m")
+    desk = Desk(folder)
+    with pytest.raises(ProblemError, match=cause):
+        desk.draw(*(node(f"n{n}", colour=GREEN) for n in range(1000)))
+    assert cause in desk.problems()[0]
+    mount(desk.state, "remount,size=16m")
+    desk.run()
+    assert (len(desk.cards()), desk.problems()) == (1000, [])
+
+
 @pytest.mark.parametrize(
     ("story", "cause"),
     [
         (reviews_go_on_while_the_vault_cannot_be_written, "Read-only"),
         (reviews_go_on_while_the_vault_cannot_be_written, "No space"),
         (a_review_waits_in_its_canvas_while_the_journals_disk_is_full, "Free some"),
+        (status_names_a_disk_that_has_filled_up, "state"),
+        (status_names_a_disk_that_has_filled_up, "vault"),
+        (status_names_a_disk_with_too_little_room_for_a_save, "is full"),
     ],
 )
 def test_it_is_reported_and_heals(tmp_path, story, cause):

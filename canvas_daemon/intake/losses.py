@@ -83,7 +83,7 @@ class Losses:
         """Then it is the learner's settings that have taken its cards."""
         versions, id_ = self._journal.versions, self._journal.files.record(reading.path).version
         pieces = reading.contents.pieces
-        return bool(id_ and pieces) and versions.newest(versions.family_of(id_)).pieces == pieces
+        return bool(id_ and pieces) and versions.family_of(versions.get(id_))[0].pieces == pieces
 
 
 def _problem(path: str, missing: int) -> ProblemError:

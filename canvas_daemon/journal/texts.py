@@ -27,7 +27,6 @@ _SHORTEST_CHUNK, _LONGEST_CHUNK = 256, 4096
 # and not its offsets, and an edit changes only the chunks that it touches.
 _BITS = bytes(hashlib.blake2b(bytes([byte])).digest()[2] & 1 for byte in range(256))
 _CUT = bytes([0, 0, 1, 0, 1, 1, 0, 1])
-_REST_OF_CHARACTER = re.compile(rb"[\x80-\xbf]{0,3}")
 _LOOSE_AFTER_SWEEP = Key("loose_chunks", int)
 _SPARE_CHUNKS = 500
 _HOLDERS = (
@@ -45,12 +44,13 @@ class Texts(Table):
         super().__init__(db)
         # Cards that show one note then share one string, and siblings most of their look-ups.
         self._stored = lru_cache(maxsize=4)(self._store)
+        self._added = lru_cache(maxsize=2048)(self._add)
         self._read = lru_cache(maxsize=4)(self._text)
         self._expanded = lru_cache(maxsize=1024)(self._expand)
 
     def forget(self) -> None:
         """Between transactions: one may have been rolled back, or another process have swept."""
-        for cached in (self._stored, self._read, self._expanded):
+        for cached in (self._stored, self._added, self._read, self._expanded):
             cached.cache_clear()
 
     def packed(self, face: Face) -> Face:
@@ -84,16 +84,10 @@ class Texts(Table):
 
     def put(self, data: bytes) -> bytes:
         """Returns the reference."""
-        chunks, depth = list(_cut(data)), 1
-        while True:
-            ids = [
-                hashlib.blake2b(each, digest_size=_ID_LENGTH // 2).hexdigest() for each in chunks
-            ]
-            query = "INSERT OR IGNORE INTO chunks VALUES (?, true, ?)"
-            self._db.executemany(query, zip(ids, chunks, strict=True))
-            if len(ids) <= _MOST_IDS:
-                return f"{_MARK}{depth}{''.join(ids)}".encode()
-            chunks, depth = list(_grouped(ids)), depth + 1
+        ids, depth = list(map(self._added, _cut(data))), 1
+        while len(ids) > _MOST_IDS:
+            ids, depth = list(map(self._added, _grouped(ids))), depth + 1
+        return f"{_MARK}{depth}{''.join(ids)}".encode()
 
     def get(self, stored: bytes) -> bytes:
         """A chunk that a damaged backup has lost is left out, until its file is read again."""
@@ -119,6 +113,11 @@ class Texts(Table):
 
     def _store(self, text: str) -> str:
         return self.put(text.encode()).decode()
+
+    def _add(self, chunk: bytes) -> str:
+        id_ = hashlib.blake2b(chunk, digest_size=_ID_LENGTH // 2).hexdigest()
+        self._run("INSERT OR IGNORE INTO chunks VALUES (?, true, ?)", id_, chunk)
+        return id_
 
     def _text(self, stored: str) -> str:
         return self.get(stored.encode()).decode()
@@ -170,7 +169,7 @@ def _cut(data: bytes) -> Iterator[bytes]:
     while start < len(data):
         end = bits.find(_CUT, start + _SHORTEST_CHUNK, start + _LONGEST_CHUNK)
         end = start + _LONGEST_CHUNK if end < 0 else end
-        if rest := _REST_OF_CHARACTER.match(data, end):
-            end = rest.end()
+        while end < len(data) and data[end] & 0xC0 == 0x80:
+            end += 1
         yield data[start:end]
         start = end

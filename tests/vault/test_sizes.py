@@ -36,7 +36,7 @@ def faces(desk):
 
 
 def test_a_hundred_clozes_in_a_long_node_stay_small_through_edits_a_cram_and_a_restore(desk):
-    for edit in range(20):
+    for edit in range(8):
         desk.draw(clozes(edit))
     before = faces(desk)
     assert len(before) == 100
@@ -45,7 +45,7 @@ def test_a_hundred_clozes_in_a_long_node_stay_small_through_edits_a_cram_and_a_r
     nodes = (n for file in desk.vault.glob("Reviews/*cram*") for n in desk.read(file)["nodes"])
     crammed = [each["text"] for each in nodes if each["id"].startswith("q_")]
     assert sorted(crammed) == sorted(front for _, front, _ in before)
-    assert size(desk.state, "journal.sqlite*") < 4 * MB
+    assert size(desk.state, "journal.sqlite*") < 2.5 * MB
     assert size(desk.vault / "Reviews/Backup", "*") < MB
     (desk.vault / BIOLOGY).write_text("{")
     desk.json("restore", "--from", "backup")

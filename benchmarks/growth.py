@@ -4,6 +4,7 @@ Prints CPU seconds for the last save of each shape. Linear growth is 4 times a s
 """
 
 import json
+import logging
 import sys
 import tempfile
 import time
@@ -109,6 +110,7 @@ def seconds_for(saves):
 
 
 def main():
+    logging.disable()
     print("| Shape |", *(f"{size:,} |" for size in SIZES))
     for name in sys.argv[1:] or SHAPES:
         print(f"| {name} |", *(f"{seconds_for(SHAPES[name](n)):.2f} |" for n in SIZES), flush=True)

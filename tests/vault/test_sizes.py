@@ -137,3 +137,29 @@ def test_an_outsized_note_about_the_folder_is_written_afresh(desk, machine):
     desk.write(ABOUT, f"---\nmachine: {machine}\n---\n")
     desk.run()
     assert read_about(desk.vault).vault_path == str(desk.vault)
+
+
+def test_many_identical_cards_all_keep_their_ids_when_they_move(desk):
+    def twins(name):
+        return [node(f"{name}{n}", "Question :: Answer", GREEN, y=n) for n in range(50)]
+
+    desk.draw(*twins("old"))
+    ids, history = {card.id for card in desk.cards()}, desk.history()
+    desk.write(BIOLOGY, "{}")
+    for half, path in ((slice(25), "Study/A.canvas"), (slice(25, None), "Study/B.canvas")):
+        desk.write(path, {"nodes": twins("new")[half]})
+    desk.run()
+    assert ({card.id for card in desk.cards()}, desk.history(), desk.problems()) == (
+        ids,
+        history,
+        [],
+    )
+
+
+def test_each_of_many_groups_holds_its_own_node(desk):
+    places = [{"x": n % 6 * 300, "y": n // 6 * 100} for n in range(40)]
+    groups = (node(f"g{n}", type="group", label=str(n), **at) for n, at in enumerate(places))
+    desk.draw(*groups, *(node(f"n{n}", f"Group :: {n}", **at) for n, at in enumerate(places)))
+    with desk.open() as workspace:
+        links = workspace.journal.cards.links_from(card.id for card in desk.cards())
+    assert {(link.card, link.label) for link in links} == {(c.id, c.back) for c in desk.cards()}

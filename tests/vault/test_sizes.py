@@ -163,3 +163,12 @@ def test_each_of_many_groups_holds_its_own_node(desk):
     with desk.open() as workspace:
         links = workspace.journal.cards.links_from(card.id for card in desk.cards())
     assert {(link.card, link.label) for link in links} == {(c.id, c.back) for c in desk.cards()}
+
+
+def test_an_answer_accepted_for_a_long_back_is_tied_to_all_of_it(desk):
+    desk.draw(node("long", f"Front :: {noise(5000)}", GREEN))
+    desk.wait(days=1)
+    desk.answer(desk.offers()[0], GREEN, "in my own words")
+    with desk.open() as workspace:
+        backs = workspace.journal.reviews.accepted_for(desk.cards()[0].id)
+    assert list(backs.values()) == [noise(5000)]

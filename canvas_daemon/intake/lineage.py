@@ -28,7 +28,7 @@ class Lineage:
         # A format that does not give its pieces has at least its marks.
         pieces = reading.contents.pieces or {a.anchor: int(marks_state(a), 16) for a in present}
         self._snapshot = Snapshot(
-            dict(pieces), {a.slot: a.marks for a in present if not a.is_blank}
+            dict(pieces), {a.slot: a.marks for a in present if not (a.offer and a.is_blank)}
         )
         self._digest = self._snapshot.digest
         self._is_new = not any(each.live for each in reading.before)

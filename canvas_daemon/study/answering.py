@@ -47,7 +47,8 @@ class Judge:
                 review = self._review(response, new_id, gesture.verdict, own)
                 given = self._give(review, gesture, history, now)
                 # Relearning starts from the earlier answer. This one never saw it.
-                is_second = response.offer and own and response.copy and response.copy.was_blank
+                is_answered = response.offer and any(each.file for each in own)
+                is_second = is_answered and response.copy and response.copy.was_blank
                 return None if is_second and isinstance(given, Reviewed) else given
             case Withdrawn():
                 return self._withdraw(gesture, own, response.at, now)

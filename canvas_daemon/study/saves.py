@@ -43,7 +43,7 @@ class Save(NamedTuple):
             Change(replace(after, marks=marks, marked_at=version.version.at, attempts={}), after)
             for after in self.cards
             if (marks := version.marks.get(after.slot, after.blank)) != after.marks
-            and (after.offer or after.anchor in version.anchors)
+            and (after.offer or after.slot in version.marks)
         ]
 
     def is_stamped_before(self, version: Ancestor, error: int = _CLOCK_ERROR) -> bool:

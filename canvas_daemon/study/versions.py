@@ -24,7 +24,7 @@ class Snapshot(Value, frozen=True):
     pieces: dict[str, int] = field(default_factory=dict)
     """A checksum of each piece of the file."""
     marks: dict[str, Marks] = field(default_factory=dict)
-    """By `Appearance.slot`, for those that are not blank."""
+    """By `Appearance.slot`, for every card, and for the offers that are not blank."""
 
     @property
     def digest(self) -> str:
@@ -50,7 +50,6 @@ class Ancestor(NamedTuple):
 
     version: Version
     differing: frozenset[str]
-    anchors: frozenset[str]
     marks: Mapping[str, Marks]
     since: frozenset[tuple[str, Marks | None]]
     """The marks that later versions have brought."""
@@ -91,9 +90,8 @@ def ancestors(
             (every or len(differing) < nearest) and not version.undone
         ):
             nearest = min(nearest, len(differing))
-            anchors = frozenset(anchor for anchor, piece in pieces.items() if piece is not None)
             yield Ancestor(
-                version, frozenset(differing), anchors, dict(marks), frozenset(since), replaced_at
+                version, frozenset(differing), dict(marks), frozenset(since), replaced_at
             )
         replaced_at = version.at
         for anchor, piece in version.pieces_before.items():

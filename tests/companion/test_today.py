@@ -160,6 +160,7 @@ def test_a_review_that_syncs_late_or_is_undone_changes_the_day_it_belongs_to(des
     assert (figures(desk)[:2], days_lit()) == (["1 day", "100% (1 of 1)"], 1)
 
     desk.answer(archived, YELLOW)
+    desk.reverse_the_last_assumption()
     assert (figures(desk)[:2], days_lit()) == (["0 days", "–"], 0)
 
 

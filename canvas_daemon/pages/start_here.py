@@ -1,5 +1,6 @@
 """A new `Reviews/` folder, and `Start here.canvas`, whose nodes never count as cards."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from canvas_daemon.config.schema import Config
@@ -57,14 +58,19 @@ def furnish(meta: Meta, folder: ReviewsFolder, config: Config) -> None:
     """The inbox, and `Start here.canvas` once: a learner who deletes it has read it."""
     folder.clean_up()
     folder.make_folder(layout.INBOX)
-    data = dump_canvas(start_here(config))
-    written, wanted = meta.get(_START_HERE), meaning(parse_canvas(data))
+    written, (data, wanted) = meta.get(_START_HERE), _bytes_and_meaning(config)
     if written is None:
         folder.create(layout.START_HERE, data)
     elif written != wanted and folder.meaning_of(layout.START_HERE) == written:
         folder.replace(layout.START_HERE, data)
     if written != wanted:
         meta.set(_START_HERE, wanted)
+
+
+@lru_cache(maxsize=1)
+def _bytes_and_meaning(config: Config) -> tuple[bytes, str]:
+    data = dump_canvas(start_here(config))
+    return data, meaning(parse_canvas(data))
 
 
 def start_here(config: Config) -> Canvas:

@@ -1,6 +1,7 @@
 """The note that names a vault and the machine that serves it. Every sync tool carries Markdown."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -45,12 +46,21 @@ def read_about(root: Path) -> About | None:
     try:
         with (root / ABOUT).open(encoding="utf-8-sig") as file:
             found = _FRONT_MATTER.match(file.read(_MOST_CHARACTERS))
-        # Aliases stay shared objects, and `convert` refuses a list without looking inside it.
-        return msgspec.convert(yaml.load(found[1], yaml.BaseLoader), About) if found else None
-    except (OSError, ValueError, RecursionError, yaml.YAMLError):
+        return _parsed(found[1]) if found else None
+    except (OSError, ValueError):
         return None
 
 
+@lru_cache(maxsize=4)  # Every pass asks several times, and PyYAML is slow.
+def _parsed(fields: str) -> About | None:
+    try:
+        # Aliases stay shared objects, and `convert` refuses a list without looking inside it.
+        return msgspec.convert(yaml.load(fields, yaml.BaseLoader), About)
+    except (ValueError, RecursionError, yaml.YAMLError):
+        return None
+
+
+@lru_cache(maxsize=1)
 def about_note(about: About, language: str) -> str:
     fields = yaml.safe_dump(msgspec.structs.asdict(about), allow_unicode=True, sort_keys=False)
     text = words_in(language).render(_TEXT.given(machine=escaped(about.machine)))

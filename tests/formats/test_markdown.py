@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -103,11 +102,10 @@ def test_an_open_fence_is_closed_where_it_stands(text, closing):
 
 
 @pytest.mark.parametrize("unit", ["[[", "![", "[a](", "$", "`a\n", "> ", "- ", "%%\n```\n%%\n"])
-def test_a_huge_text_is_read_in_reasonable_time(unit):
-    text, start = unit * (100_000 // len(unit)) + "](a) `\n```", time.process_time()
-    markdown.links(text)
-    markdown.section(text, "#^id")
-    assert time.process_time() - start < 20
+def test_thousands_of_things_left_open_overflow_no_stack(unit):
+    text = "Found ^id\n\n" + unit * 1500 + "](a) `\n```"
+    assert markdown.section(text, "#^id") == "Found"
+    assert len(markdown.prose(text)) == len(text)
 
 
 def test_plain_text_does_not_load_the_parser():

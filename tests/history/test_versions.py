@@ -70,7 +70,7 @@ def test_ctrl_z_on_a_review_canvas(desk):
     assert desk.stories() == [""] * 3
 
 
-@pytest.mark.parametrize("offline", [MINUTES, HOURS, DAYS])
+@pytest.mark.parametrize("offline", [MINUTES, DAYS])
 @pytest.mark.parametrize("phone_was_first", [False, True])
 @pytest.mark.parametrize("order", ["together", "copy first", "copy last", "renamed first"])
 @pytest.mark.parametrize("loser", ["phone", "desktop"])

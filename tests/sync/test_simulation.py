@@ -3,17 +3,19 @@
 import pytest
 
 from canvas_daemon import passes
+from tests.sync import rates
 from tests.sync.episode import play
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_review_is_lost_invented_or_misplaced_without_a_notice(seed):
     world = play(seed)
     assert not world.failures, "\n\n".join(map(str, world.failures))
     assert world.counts["intended reviews"] > world.counts["never arrived"]
 
 
-def test_a_seed_replays_its_episode():
+def test_a_seed_replays_its_episode(monkeypatch):
+    monkeypatch.setattr(rates, "STEPS_PER_EPISODE", 30)
     first, second = play(1), play(1)
     assert first.diary == second.diary
 

@@ -58,7 +58,7 @@ def grade_rested(journal: Journal, judge: Judge, config: Config, now: Instant) -
             tasks.append(task)
             continue
         with journal.transaction():
-            if first := _typed_over(typed):
+            if first := _typed_over(journal, typed):
                 _keep_first_answer(journal, judge, config, typed, first, now)
             else:
                 journal.append(Answered(now, replace(typed, assessment=None)))
@@ -112,7 +112,7 @@ def _builtin_grades(tasks: Sequence[_Task], settings: Grading) -> list[Grade]:
 
 def _task(journal: Journal, judge: Judge, typed: TypedAnswer) -> _Task | None:
     """None if there is no back to go by, or the back was showing when this was typed."""
-    if _typed_over(typed) or not (card := journal.cards.get(typed.card)):
+    if _typed_over(journal, typed) or not (card := journal.cards.get(typed.card)):
         return None
     history = journal.reviews.of(card.id)
     own = [review for review in judge.on_the_day(history, typed.at) if review.offer == typed.offer]
@@ -131,20 +131,28 @@ def _task(journal: Journal, judge: Judge, typed: TypedAnswer) -> _Task | None:
     return _Task(typed, attempt, max(same, default=None))
 
 
-def _typed_over(typed: TypedAnswer) -> Graded | None:
+def _typed_over(journal: Journal, typed: TypedAnswer) -> Graded | None:
+    """The first answer, unless this text is the learner going on with it."""
     first = typed.before_feedback
-    return first if first and not continues(first.text, typed.text) else None
+    if first is None or not continues(first.text, typed.text):
+        return first
+    from canvas_daemon.grading.graders import only_adds_the_back  # Not before someone types.
+
+    card = journal.cards.get(typed.card)
+    attempt = Attempt(card.face.front, card.back or "", typed.text) if card else None
+    return first if attempt and only_adds_the_back(attempt, len(first.text)) else None
 
 
 def _keep_first_answer(
     journal: Journal, judge: Judge, config: Config, typed: TypedAnswer, first: Graded, now: Instant
 ) -> None:
-    journal.append(Answered(now, replace(typed, assessment=first.assessment)))
+    journal.append(Answered(now, replace(typed, assessment=first.assessment, is_typed_over=True)))
     if all(review.offer != typed.offer for review in journal.reviews.of(typed.card)):
         # Wiping the text took its review back, which may also have been a fresh start.
         _give(journal, judge, config, replace(typed, text=first.text), first.assessment, now)
         anew = tuple(_response(replace(typed, text=text), Typed()) for text in ("", typed.text))
-        journal.assumptions.add(Assumption("not_counted", typed.file, now, anew, is_minor=True))
+        journal.assumptions.drop("taken_back", [typed.card])
+        journal.assumptions.add(Assumption("typed_over", typed.file, now, anew, is_minor=True))
 
 
 def _accepted(card: Card, reviews: Sequence[Review]) -> dict[str, Rating]:

@@ -1,7 +1,7 @@
 """The one call that grades, whichever grader is chosen, and the weighing of evidence."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from math import exp
 from pathlib import Path
@@ -13,6 +13,7 @@ from canvas_daemon.config.schema import Grading
 from canvas_daemon.errors import ProblemError
 from canvas_daemon.grading.builtin.evidence import Evidence, evidence_of, is_accepted
 from canvas_daemon.grading.grade import Attempt, Grade, score_of
+from canvas_daemon.grading.text.terms import Term, terms_of
 from canvas_daemon.locales import joined, msg
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,25 @@ def grade(attempts: Sequence[Attempt], settings: Grading) -> list[Grade]:
 def is_a_real_answer(attempt: Attempt) -> bool:
     """As opposed to "I don't know" or the question copied back, whatever colour it was given."""
     return not any(f.kind in ("no_answer", "copied_question") for f in _by_builtin(attempt).faults)
+
+
+def only_adds_the_back(attempt: Attempt, at: int) -> bool:
+    """Whether the answer gives the back from this position on, after another answer.
+
+    A lead-in is no other answer: it ends in a word such as "is", or repeats the card's own words.
+    """
+
+    def keys(terms: Iterable[Term]) -> set[str]:
+        return {term.key for term in terms if term.kind != "function"}
+
+    terms, back = terms_of(attempt.answer), keys(terms_of(attempt.reference))
+    first = [term for term in terms if term.start < at]
+    if not back or not back <= keys(terms[len(first) :]):
+        return False
+    if not any(map(str.isalnum, attempt.answer[:at])):
+        return True
+    is_open = not first or first[-1].kind == "function"
+    return not is_open and bool(keys(first) - back - keys(terms_of(attempt.question)))
 
 
 def _by_builtin(attempt: Attempt) -> Grade:

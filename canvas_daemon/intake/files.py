@@ -17,6 +17,7 @@ from canvas_daemon.sources.source import Contents
 from canvas_daemon.study.appearances import UNMARKED, Appearance, Change, Marks, suffix_of
 from canvas_daemon.study.days import Instant
 from canvas_daemon.study.responses import Gesture
+from canvas_daemon.study.saves import GitDid
 from canvas_daemon.surfaces.registry import SURFACES
 from canvas_daemon.vault import scanning
 from canvas_daemon.vault.git import Bookmark, Repository, blobs_of
@@ -41,7 +42,7 @@ class Reading(NamedTuple):
     blank: Marks
     """Of an offer in this file."""
     git: Bookmark
-    put_back_by_git: Callable[[bool], bool]
+    git_did: Callable[[bool], GitDid]
     """Takes whether the version is one that we know. It may start a process."""
 
 
@@ -80,8 +81,8 @@ class FileReader:
                     gestures=self._gestures,
                     blank=surface.blank if surface else UNMARKED,
                     git=git.bookmark(changed_ns) if git else Bookmark(changed_ns, 0, 0),
-                    put_back_by_git=lambda known: bool(
-                        git and git.put_back(Path(disk), blobs, since, is_known=known)
+                    git_did=lambda known: (
+                        git.doing(Path(disk), blobs, since, is_known=known) if git else None
                     ),
                 )
         except FileNotFoundError:

@@ -52,11 +52,12 @@ class Lineage:
         changes = save.changes_from(save.last) if self._is_new else changes
         lost, stash_bytes = self._record.overwritten, self._reading.git.stash_bytes
         was_popped = stash_bytes < Bookmark(*self._record.git).stash_bytes
-        mended = mended_by(changes, lost) if self._now <= lost.until or was_popped else []
+        is_by_git = was_popped or (save.git_did is not None and save.exact is not None)
+        mended = mended_by(changes, lost) if self._now <= lost.until or is_by_git else []
         account = account_of_save(save, changes, mended, correction_ms)
-        if save.put_back_by_git and not stash_bytes:
-            # What git has discarded can only come back by git, which would say so.
-            return account._replace(overwritten=Overwritten())
+        if account.is_certain and account.overwritten and not stash_bytes:
+            # What git has put away, and not in a stash, only git brings back.
+            return account._replace(overwritten=replace(account.overwritten, until=0))
         return account if account.doubtful else self._by_marks_alone(account)
 
     def log(self, account: Account, at: Instant, *, rated: bool) -> FileRecord:
@@ -130,6 +131,7 @@ class Lineage:
             and self._journal.files.is_present(each.file)
             for each in versions.equal_to(last.digest)
         )
+        changed = (change.after for change in self._comparison.changes)
         return Save(
             snapshot=self._snapshot,
             cards=[each for each in self._comparison.present if each.card not in batch.created],
@@ -138,14 +140,15 @@ class Lineage:
             last=next(each for each in known if each.version.id == last.id),
             known=known,
             exact=exact,
-            mtime_is_known=versions.knows_mtime(self._digest, reading.saved_at),
+            mtime_is_known=reading.saved_at >= BEFORE_CANVASES
+            and versions.knows_mtime(self._digest, reading.saved_at),
             last_is_kept_aside=last.digest in batch.arrivals or any(kept_aside),
             seen_before_versions={
-                after.slot
-                for _, after in self._comparison.changes
-                if self._journal.appearances.knows_state(marks_state(after))
+                each.slot
+                for each in (self._comparison.present if is_copy else changed)
+                if self._journal.appearances.knows_state(marks_state(each))
             },
-            put_back_by_git=reading.put_back_by_git(exact is not None),
+            git_did=reading.git_did(exact is not None),
         )
 
     def _last_version(self) -> Version | None:

@@ -59,9 +59,16 @@ class Responder:
         doubtful = {change.after.slot for change in account.doubtful}
         repeated = (change for change in account.repeated if change.after.slot not in doubtful)
         lacking = _as_reviews(self.responses(account.lacking, at))
+        slips = (
+            response
+            for before, after in account.maybe_undone
+            if not after.is_blank  # Else its withdrawal is on offer already.
+            for response in self._reversals([Change(after, before)], before.marked_at)
+        )
         assumptions = [
-            self._assumed("not_counted", _as_reviews(held)),
-            self._assumed("kept", filter(_is_withdrawal, held)),
+            self._assumed("kept", slips),
+            self._assumed("not_counted", _as_reviews(held), is_minor=account.is_certain),
+            self._assumed("kept", filter(_is_withdrawal, held), is_minor=account.is_certain),
             self._assumed(
                 "counted", self._reversals(account.doubtful, at), disproved_by=last_digest
             ),

@@ -1,5 +1,6 @@
 """The versions that each family of files has been through, and what was assumed about them."""
 
+from collections.abc import Collection
 from functools import partial
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from canvas_daemon.journal.table import Table, encode
 from canvas_daemon.study.days import DAY, Instant
 from canvas_daemon.study.ids import unused_id
-from canvas_daemon.study.responses import Assumption
+from canvas_daemon.study.responses import Assumption, AssumptionKind
 from canvas_daemon.study.versions import Snapshot, Version, changed_from
 
 _LOOKED_BACK = 300  # For the nearest version. One that is exactly the same is found at any depth.
@@ -82,6 +83,12 @@ class Assumptions(Table):
     def put(self, assumption: Assumption) -> None:
         query = "INSERT OR REPLACE INTO assumptions VALUES (?, ?, ?)"
         self._run(query, assumption.id, assumption.at, encode(assumption))
+
+    def drop(self, kind: AssumptionKind, cards: Collection[str]) -> None:
+        """Those about just these cards, which events have overtaken."""
+        for each in self.all():
+            if each.kind == kind and not each.is_reversed and set(each.cards) <= set(cards):
+                self._run("DELETE FROM assumptions WHERE id = ?", each.id)
 
     def forget_old(self, now: Instant) -> None:
         self._run("DELETE FROM assumptions WHERE at < ?", now - _KEPT_FOR)

@@ -62,9 +62,9 @@ def _entry(journal: Journal, assumption: Assumption, words: Words) -> str:
     fronts = [excerpt(card.face.front) for card in journal.cards.many(cards[:_MOST_FRONTS])]
     link = markdown.link_to(assumption.file, PurePosixPath(assumption.file).stem)
     when = f"{words.date(calendar.day(assumption.at))} {calendar.local(assumption.at):%H:%M}"
-    action = words.gettext("Count them")
+    action = words.gettext("Count it instead")
     if assumption.kind in ("counted", "kept"):
-        action = words.gettext("Take them back")
+        action = words.gettext("Take it back instead")
     gesture = f"- [ ] {action} ^assumed-{assumption.id}"
     return "\n\n".join(
         (
@@ -86,8 +86,8 @@ def what_was_assumed(kind: AssumptionKind, cards: int, words: Words) -> str:
             )
         case "counted":
             return words.ngettext(
-                "{count:,} card went back to how it was before, which was counted as a review.",
-                "{count:,} cards went back to how they were before, which was counted as reviews.",
+                "{count:,} card went back to an earlier colour or answer. That was counted.",
+                "{count:,} cards went back to an earlier colour or answer. That was counted.",
                 cards,
             )
         case "merged":
@@ -95,6 +95,10 @@ def what_was_assumed(kind: AssumptionKind, cards: int, words: Words) -> str:
                 "{count:,} colour was taken as part of an earlier review, not as a new one.",
                 "{count:,} colours were taken as part of earlier reviews, not as new ones.",
                 cards,
+            )
+        case "typed_over":
+            return words.gettext(
+                "An answer was typed after its back was shown, so the first stands."
             )
         case "kept":
             return words.ngettext(

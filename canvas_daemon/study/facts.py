@@ -123,6 +123,8 @@ class TypedAnswer(Value, frozen=True):
     assessment: Assessment | None = None
     before_feedback: Graded | None = None
     """What was graded before feedback showed the back, if that is not the text any more."""
+    is_typed_over: bool = False
+    """It was no continuation of that, so the first grade stands."""
     anchor: str = ""
     is_another_attempt: bool = False
     """Written beside an earlier attempt, and not graded yet."""

@@ -91,7 +91,9 @@ class Response(Value, frozen=True):
     copy: Provenance | None = None
 
 
-AssumptionKind: TypeAlias = Literal["not_counted", "counted", "kept", "taken_back", "merged"]
+AssumptionKind: TypeAlias = Literal[
+    "not_counted", "counted", "kept", "taken_back", "merged", "typed_over"
+]
 
 
 class Assumption(Value, frozen=True):

@@ -1,7 +1,7 @@
 """Which version a save was made from, and so which of its changes are the learner's."""
 
 from collections.abc import Container, Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -15,6 +15,10 @@ STALE_FOR = 20 * HOUR
 """How long a device is taken to miss a change. After that, a card that goes back was reviewed."""
 
 _CLOCK_ERROR = HOUR + 15 * MINUTE  # Summer time missed, and some drift.
+
+
+GitDid: TypeAlias = Literal["put back", "pulled", "moved on"] | None
+"""An earlier version; a new commit from elsewhere; or a commit or a merge here."""
 
 
 class Save(NamedTuple):
@@ -34,7 +38,7 @@ class Save(NamedTuple):
     """A file with this content and this mtime has been read before."""
     last_is_kept_aside: bool
     """The last version has turned up under another name, as a conflict copy does."""
-    put_back_by_git: bool
+    git_did: GitDid
     seen_before_versions: Container[str]
     """The slots whose marks they had before the journal kept versions."""
 
@@ -65,6 +69,9 @@ class Account(NamedTuple):
     lacking: Sequence[Change] = ()
     """Where a copy still shows its parent's marks, which its learner may have gone back to."""
     undone: Sequence[Change] = ()
+    maybe_undone: Sequence[Change] = ()
+    """Those of `held` that several presses of Ctrl+Z would explain as well."""
+    is_certain: bool = False
     can_take_back: bool = False
     overwritten: Overwritten | None = None
     """None if the file lacks no more than it did."""
@@ -94,12 +101,16 @@ def account_of_save(
     at = believed_time(save.mtime, last.at, save.now)
     nearest = min(save.known, key=lambda each: (len(each.differing), each is not save.last))
     is_old = save.is_stamped_before(save.last)
-    if save.put_back_by_git or (exact and (save.mtime_is_known or is_old or mended)):
+    if save.git_did == "put back" or (save.git_did and exact and mended):
+        return _restore(save, changes, mended)._replace(is_certain=True)
+    if exact and (save.mtime_is_known or is_old or mended):
         return _restore(save, changes, mended)
     if exact and exact.id == last.parent and last.rated and abs(at - last.at) <= correction_ms:
         return Account(last.at, undone=changes)
-    if exact and (save.last.anchors_differing > 1 or exact.id > last.id):
-        return _restore(save, changes, mended)
+    is_several = save.last.anchors_differing > 1 and save.git_did != "pulled"
+    if exact and (is_several or exact.id > last.id):
+        just_given = [each for each in changes if at - each.before.marked_at <= SITTING]
+        return _restore(save, changes, mended)._replace(maybe_undone=just_given)
     if not exact and nearest is not save.last and _is_fork(save, nearest, at):
         fork = _fork(save, nearest)
         own = _slots((*fork.counted, *fork.held))
@@ -108,6 +119,8 @@ def account_of_save(
         return fork._replace(held=[*fork.held, *lost], overwritten=overwritten)
     held = _slots(mended) | _slots(each for each in changes if is_old and _goes_back(save, each))
     held |= _slots(each for each in changes if _swaps_the_answer(each))
+    if save.last_is_kept_aside:
+        held |= _slots(each for each in changes if _is_from_before(save, save.last, each))
     counted = [each for each in changes if each.after.slot not in held]
     is_mixed = len(save.last.differing) > 1
     return Account(
@@ -144,9 +157,15 @@ def _fork(save: Save, parent: Ancestor) -> Account:
     for change in save.changes_from(parent):
         slot = change.after.slot
         has_counted = (slot, save.snapshot.marks.get(slot)) in parent.since
-        (held if has_counted or _is_rival(change.after, save.last) else counted).append(change)
+        is_stale = has_counted or _is_from_before(save, parent, change)
+        (held if is_stale or _is_rival(change.after, save.last) else counted).append(change)
     repeated = [each for each in counted if _is_repeat(save, each)]
     return Account(parent.version.at, counted, repeated=repeated, held=held)
+
+
+def _is_from_before(save: Save, nearest: Ancestor, change: Change) -> bool:
+    """A fork that is nearest to the first version known may be from an earlier one still."""
+    return not nearest.version.parent and change.after.slot in save.seen_before_versions
 
 
 def _is_rival(after: Appearance, last: Ancestor) -> bool:

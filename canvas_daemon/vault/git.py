@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from canvas_daemon.study.saves import GitDid
+
 _SECONDS = 10
 _STASH_SECONDS = 7 * 86400  # After that a stash counts as forgotten.
 _MOST_STASHES = 5
@@ -46,31 +48,32 @@ class Repository:
     def bookmark(self, changed_ns: int) -> Bookmark:
         return Bookmark(changed_ns, self._size("logs/HEAD"), self._size("logs/refs/stash"))
 
-    def put_back(self, file: Path, blobs: set[str], since: Bookmark, *, is_known: bool) -> bool:
-        """Whether a checkout, a reset or a stash has brought an earlier version since then.
+    def doing(self, file: Path, blobs: set[str], since: Bookmark, *, is_known: bool) -> GitDid:
+        """What git has done to a file since then, if these blobs name what it now holds.
 
         `is_known` says that we have seen the version, so it need not be in git's history.
         """
         with suppress(OSError, ValueError, IndexError, subprocess.SubprocessError):
             if not since.changed_ns or (self._dir / "index").stat().st_mtime_ns < since.changed_ns:
-                return False
+                return None
             entry = _ENTRY.match(_git(file, "ls-files", "--stage", "--debug", "--", file.name))
             if not entry or entry[1] not in blobs:
-                return False
+                return None
             if int(entry[2]) * 10**9 + int(entry[3]) <= since.changed_ns:
-                return False  # The learner has typed their way back to what git holds.
+                return None  # The learner has typed their way back to what git holds.
             reflog = (self._dir / "logs/HEAD").read_bytes()
             for move in reflog[since.reflog_bytes :].decode(errors="replace").splitlines():
                 old, new = move.split()[:2]
                 is_new_work = _NEW_WORK.match(move.partition("\t")[2])
                 if is_new_work and _blob_at(file, new) == entry[1] != _blob_at(file, old):
-                    return False
+                    return "pulled" if is_new_work[1] == "pull" else "moved on"
             if is_known:
-                return True
+                return "put back"
             head = reflog[: since.reflog_bytes].splitlines()[-1].split()[1].decode()
             search = ("-1", "--format=%H", "--no-show-signature", f"--find-object={entry[1]}")
-            return bool(_git(file, "log", *search, "--end-of-options", head, "--", file.name))
-        return False
+            found = _git(file, "log", *search, "--end-of-options", head, "--", file.name)
+            return "put back" if found else None
+        return None
 
     def recent_stashes(self) -> list[str]:
         with suppress(OSError, ValueError, IndexError):

@@ -88,7 +88,15 @@ def test_a_real_back_replaces_the_answer_that_stood_in_for_one(desk):
 
 
 @pytest.mark.parametrize(
-    "texts", [["Canberra"], ["", "Canberra"], ["Can", "Canberra"], ["P", "canberra."]]
+    "texts",
+    [
+        ["Canberra"],
+        ["", "Canberra"],
+        ["Can", "Canberra"],
+        ["P", "canberra."],
+        ["Perth Canberra"],
+        ["Perth\nCanberra", "Canberra"],
+    ],
 )
 def test_typing_the_back_over_a_wrong_answer_leaves_the_lapse(desk, texts):
     desk.draw(CARD)
@@ -116,3 +124,13 @@ def test_a_fresh_start_after_wiping_is_one_tick_away(desk):
     desk.reverse_the_last_assumption()
     desk.wait(minutes=1)
     assert desk.stories() == ["E"]
+
+
+@pytest.mark.parametrize(
+    ("first", "story"),
+    [("?", "A"), ("上海", "A"), ("不知道", "A"), ("首都是", "E"), ("北", "E")],
+)
+def test_the_back_added_to_an_answer_counts_only_after_a_lead_in(desk, first, story):
+    desk.draw(node("q", "中国的首都是哪里？ :: 北京"))
+    typed(desk, next_offer(desk, 1), first, first.removesuffix("北") + "北京")
+    assert desk.stories() == [story]

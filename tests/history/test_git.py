@@ -85,3 +85,32 @@ def test_a_synced_git_config_runs_nothing(greened, tmp_path):
     git(greened, "config", "core.fsmonitor", f"touch {tmp_path / 'ran'}; false")
     greened.wait(hours=1)
     assert (greened.stories(), (tmp_path / "ran").exists()) == (["AG", "A"], False)
+
+
+@pytest.mark.parametrize(
+    "words", ["merge study", "merge --no-ff --no-edit study", "cherry-pick study"]
+)
+def test_a_branch_that_is_merged_counts_once(greened, words):
+    git(greened, "checkout", "-b", "study")
+    git(greened, "commit", "-am", "Green")
+    by_git(greened, "checkout", "-", hours=1)
+    by_git(greened, *words.split(), days=2)
+    assert greened.stories() == ["AG", "A"]
+    assert "assumed" not in (greened.vault / "Reviews/Today.md").read_text()
+
+
+def test_new_commits_that_are_pulled_are_reviews_even_if_they_repeat_a_version(desk, tmp_path):
+    desk.draw(node("cell", colour=RED), node("gene", colour=RED, y=9))
+    for words in (
+        ["init"],
+        ["add", "Study"],
+        ["commit", "-m", "Red"],
+        ["clone", ".", tmp_path / "phone"],
+    ):
+        git(desk, *words)
+    canvas = tmp_path / "phone" / BIOLOGY
+    for old, new in ((RED, GREEN), (GREEN, RED), (RED, GREEN)):
+        canvas.write_text(canvas.read_text().replace(f'"color": "{old}"', f'"color": "{new}"'))
+        git(desk, "commit", "-am", "Study", folder=canvas.parent)
+        by_git(desk, "pull", tmp_path / "phone", days=2)
+    assert desk.stories() == ["AGAG"] * 2

@@ -52,6 +52,35 @@ def test_ctrl_z_twice_and_then_redo(desk):
     assert desk.stories() == ["GA", "GA", "G"]
 
 
+def test_several_presses_of_ctrl_z_in_one_save_are_one_tick_away(desk):
+    save(desk, RED, RED)
+    save(desk, GREEN, RED, after=DAYS)
+    save(desk, GREEN, GREEN)
+    save(desk, RED, RED)
+    note = (desk.vault / ASSUMED).read_text()
+    desk.write(ASSUMED, note.replace("[ ] Take", "[x] Take"))
+    desk.run()
+    assert desk.stories() == ["A", "A"]
+
+
+@pytest.mark.parametrize("loser", ["phone", "desktop"])
+def test_a_conflict_that_began_before_the_journal_kept_versions(desk, loser):
+    save(desk, RED, RED)
+    save(desk, GREEN, RED, after=DAYS)
+    desk.lose_journal()
+    desk.run()
+    if loser == "desktop":
+        desk.write(CONFLICT, *desk.snapshot())
+    save(desk, RED, GREEN, after=HOURS, path=CONFLICT if loser == "phone" else BIOLOGY)
+    assert desk.stories() == ["AG", "AG"]
+
+
+def test_a_clock_that_is_stuck_still_counts_a_return_to_an_earlier_colour(desk):
+    for colour in (GREEN, RED, GREEN):
+        save(desk, colour, after=DAYS, at=datetime(1980, 1, 1, tzinfo=UTC))
+    assert desk.stories() == ["GAG"]
+
+
 def test_ctrl_z_after_a_correction_brings_back_the_first_rating(desk):
     save(desk, GREEN)
     for colour, after in ((RED, DAYS), (ORANGE, SECONDS), (RED, SECONDS)):
@@ -216,11 +245,11 @@ def test_an_old_version_that_was_never_read_is_not_rated(desk):
     assert desk.stories() == ["AG"] * 3
 
 
-@pytest.mark.parametrize("tick", ["- [X] Count them ✅ 2026-03-09", "* [x] Count them"])
+@pytest.mark.parametrize("tick", ["- [X] Count it instead ✅ 2026-03-09", "* [x] Count it instead"])
 def test_a_tick_counts_as_plugins_and_sync_leave_it_and_is_never_overwritten(desk, tick):
     for colour in (RED, GREEN, RED):
         save(desk, colour, colour, after=DAYS)
-    note = (desk.vault / ASSUMED).read_text().replace("- [ ] Count them", tick)
+    note = (desk.vault / ASSUMED).read_text().replace("- [ ] Count it instead", tick)
     desk.write(ASSUMED, note.replace("\n", "\r\n"))
     desk.command("resume", desk.cards()[0].id)  # It writes the pages, and reads nothing.
     assert tick in (desk.vault / ASSUMED).read_text()

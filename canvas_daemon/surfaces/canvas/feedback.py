@@ -7,7 +7,6 @@ from canvas_daemon.formats.canvas.sizing import height_for
 from canvas_daemon.formats.quoting import callout, contained, quoted
 from canvas_daemon.locales.message import msg
 from canvas_daemon.locales.words import Words, words_in
-from canvas_daemon.study.answering import continues
 from canvas_daemon.study.cards import Card
 from canvas_daemon.study.facts import Assessment, Review, Verdict
 from canvas_daemon.study.ratings import Rating
@@ -71,7 +70,7 @@ def _section(outcome: Outcome, style: Style) -> str:
         return callout("note", words.gettext("Suspended"), remedy)
     assessment = answer.assessment if answer else None
     remarks = _remarks(assessment, words) if assessment else []
-    if answer and (first := answer.before_feedback) and not continues(first.text, answer.text):
+    if answer and answer.is_typed_over:
         remarks.append(words.gettext("The back was showing, so your first answer stands."))
     if review:
         result = _rated(card, review, assessment, remarks, words)

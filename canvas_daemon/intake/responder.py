@@ -53,7 +53,7 @@ class Responder:
             # A suspension is no review, so lifting several at once is not mistaken for a restore.
             given += (each for each in held if isinstance(each.gesture, Suspended))
         # If it was no Ctrl+Z, a card that shows a rating was corrected to that one.
-        corrected = [each for each in self.responses(account.undone, at) if _is_answer(each)]
+        corrected = list(_as_reviews(self.responses(account.undone, at)))
         cards = {each.card for each in corrected}
         taken_back = [r for r in self.responses(undone, account.parent_at) if r.card not in cards]
         doubtful = {change.after.slot for change in account.doubtful}

@@ -23,6 +23,8 @@ class NoteReader:
         found = read_notes(self._vault, paths)
         into.stamps.update(found.stamps)
         into.errors.update(found.errors)
+        if not found.errors:
+            return found.texts  # Finding the last backs reads every appearance.
         return {**found.texts, **dict.fromkeys(found.errors, self._last_known)}
 
     def record(
